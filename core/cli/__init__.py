@@ -1,0 +1,52 @@
+"""The `bayeslab` command."""
+
+import locale
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..language import Refusal, language, language_of
+from .commands import COMMANDS
+from .options import build_parser, join_negative_values
+from .output import printable, write
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("--") and "." in words[0].partition("=")[0]):
+        return _start_dashboard(words)
+    language.set(_language(words))
+    try:
+        options = build_parser().parse_args(join_negative_values(words))
+        write(COMMANDS[options.command](options), options.json)
+    except Refusal as refusal:
+        print(f"bayeslab: {printable(str(refusal))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _language(words: list[str]) -> str:
+    """Known before parsing, so that help and complaints about the options are translated too."""
+    split = [part for word in words for part in word.split("=", 1)]
+    if "--lang" in split[:-1]:
+        return language_of(split[split.index("--lang") + 1])
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return language_of(next(filter(None, names), locale.getlocale()[0]))
+
+
+def _start_dashboard(options: list[str]) -> int:
+    # A process of its own: there the code is imported as `core`, here as `bayeslab.core`.
+    # -P keeps the user's folder, which may hold a random.py, off the import path.
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(APP), *options]
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    try:
+        return subprocess.call(command)
+    except KeyboardInterrupt:
+        return 0

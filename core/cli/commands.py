@@ -1,0 +1,155 @@
+"""What each subcommand computes and prints."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from itertools import combinations, islice
+from typing import Any
+
+from .. import formulas, summaries
+from ..classification import classify
+from ..display import class_title, column_title
+from ..estimation import estimate
+from ..language import _
+from ..settings import Belief
+from ..stats.boundary import boundary
+from ..summaries import Summary
+from ..tables.dataset import Dataset
+from ..tables.holdout import shared_rows
+from .options import by_class, numbers, study_of
+from .output import Output
+
+MAX_PRINTED_NOTES = 30
+MAX_PRINTED_BOUNDARIES = 6
+
+
+def _estimate(options: Namespace) -> Output:
+    study = study_of(options)
+    if options.feature:
+        study = study.changed(features=(options.feature,))
+    feature = study.features[0]
+    known = numbers(options.known_variance, "V", 1)[0] if options.known_variance else None
+    beliefs = {(feature, name): Belief(known_variance=known) for name in study.labelled.classes}
+    for name, text in by_class(study, options.prior, "CLASS=MEAN,VARIANCE"):
+        mean, variance = numbers(text, "MEAN,VARIANCE", 2)
+        beliefs[feature, name] = Belief(mean, variance, known)
+    estimates = estimate(study.changed(beliefs=beliefs), feature)
+    dataset = study.using([feature])
+
+    def data() -> dict[str, Any]:
+        classes = []
+        for e in estimates:
+            posterior = e.posterior()
+            bayes = {
+                "mean": posterior.mean.item(),
+                "variance": posterior.covariance.item(),
+                "interval": [end.item() for end in posterior.interval()],
+                "predictive_variance": posterior.predictive_covariance.item(),
+                "data_weight": posterior.data_weight.item(),
+            }
+            ml = {"mean": e.mean, "variance": e.variance, "standard_deviation": e.variance**0.5}
+            classes.append(
+                {"name": e.name, "n": len(e.values), "ml": ml, "bayes": bayes | e.assumed._asdict()}
+            )
+        return {"feature": feature, "ddof": options.ddof, "classes": classes} | _record(dataset)
+
+    def blocks() -> Iterator[str | Summary]:
+        yield _("Maximum-likelihood estimates")
+        yield summaries.likelihood_estimates({feature: estimates}, options.ddof)
+        yield _("Bayesian estimates")
+        yield summaries.bayesian_estimates({feature: estimates})
+        yield from _rows_used(dataset)
+
+    return Output(data, blocks)
+
+
+def _classify(options: Namespace) -> Output:
+    points = [numbers(text, "X,Y") for text in options.point]
+    result = classify(study_of(options))
+    model, dataset, test = result.model, result.data, result.study.test
+    names = dataset.classes
+    pairs = list(combinations(range(len(names)), 2)) if len(dataset.features) == 2 else []
+
+    def data() -> dict[str, Any]:
+        tested = None
+        if test and result.test:
+            tested = result.test._asdict() | {"shared_rows": shared_rows(test, dataset)}
+        return {
+            "features": dataset.features,
+            "classes": [
+                {
+                    "name": name,
+                    "n": int(dataset.counts[index]),
+                    "prior": float(model.priors[index]),
+                    "mean": model.means[index].tolist(),
+                    "covariance": model.covariances[index].tolist(),
+                }
+                for index, name in enumerate(names)
+            ],
+            "boundaries": [
+                {
+                    "classes": [names[index] for index in pair],
+                    "shape": (conic := boundary(model, *pair)).shape,
+                    "coefficients": conic.coefficients.tolist(),
+                }
+                for pair in pairs
+            ],
+            "points": [
+                {
+                    "x": point,
+                    "class": names[(verdict := model.explain(point)).winner],
+                    "posterior": dict(zip(names, verdict.posteriors.tolist(), strict=True)),
+                    "likelihood_term": verdict.likelihood_term,
+                    "prior_term": verdict.prior_term,
+                    "flip_prior": verdict.flip_prior,
+                }
+                for point in points
+            ],
+            "training": result.training._asdict(),
+            "test": tested,
+        } | _record(dataset, test)
+
+    def blocks() -> Iterator[str | Summary]:
+        yield _("Features: {names}", names=[column_title(name) for name in dataset.features])
+        yield summaries.parameters(result)
+        for first, second in pairs[:MAX_PRINTED_BOUNDARIES]:
+            conic = boundary(model, first, second)
+            titles = class_title(names[first]), class_title(names[second])
+            yield str(summaries.boundary_title(*titles, conic.shape))
+            yield f"  {formulas.equation(conic, model)}"
+        if points:
+            yield summaries.verdicts(result, points)
+        yield _("Training error: {rate}", rate=summaries.error_rate(result.training))
+        yield from _rows_used(dataset)
+        if test and result.test:
+            yield _("Test error: {rate}", rate=summaries.error_rate(result.test))
+            yield _(
+                "Test rows that equal a training row: {count}", count=shared_rows(test, dataset)
+            )
+            yield from _rows_used(test)
+
+    return Output(data, blocks)
+
+
+def _record(dataset: Dataset, test: Dataset | None = None) -> dict[str, Any]:
+    def listed(notes: Any) -> list[dict[str, Any]]:
+        return [note._asdict() | {"reason": str(note.reason)} for note in notes]
+
+    sets = [dataset, test] if test else [dataset]
+    return {
+        "label": dataset.labelled.label,
+        "repeated_rows": dataset.repeated,
+        "left_out": [entry for data in sets for entry in listed(data.left_out)],
+        "tidied": [entry for data in sets for entry in listed(data.tidied())],
+    }
+
+
+def _rows_used(dataset: Dataset) -> Iterator[str | Summary]:
+    yield _("{used:,} of {rows:,} rows used.", used=len(dataset.used), rows=len(dataset.table))
+    notes = list(islice(dataset.notes(dataset.reasons), MAX_PRINTED_NOTES + 1))
+    if notes:
+        yield summaries.notes(notes[:MAX_PRINTED_NOTES], len(dataset.table.origins) > 1)
+    if len(notes) > MAX_PRINTED_NOTES:
+        yield _("More cells are left out; --json lists them all.")
+
+
+COMMANDS: dict[str, Callable[[Namespace], Output]] = {"estimate": _estimate, "classify": _classify}

@@ -1,0 +1,66 @@
+"""Printing: aligned tables for people, JSON for programs."""
+
+import io
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from ..summaries import Summary
+
+
+class Output(NamedTuple):
+    """Only the form that is asked for is computed."""
+
+    data: Callable[[], dict[str, Any]]
+    blocks: Callable[[], Iterable[str | Summary]]
+
+
+def write(output: Output, as_json: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if as_json:
+        # Escapes keep the JSON intact where a pipe is not UTF-8, as on Windows.
+        escape = (sys.stdout.encoding or "").lower() != "utf-8"
+        print(json.dumps(_finite(output.data()), ensure_ascii=escape, indent=2))
+    else:
+        blocks = output.blocks()
+        print("\n\n".join(printable(b) if isinstance(b, str) else _table(b) for b in blocks))
+    sys.stdout.flush()
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity, which a prior of 0 produces."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def printable(text: str) -> str:
+    """Control characters are spelled out, so that a cell cannot steer the terminal."""
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf") else c for c in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _table(summary: Summary) -> str:
+    lines = [list(summary.header)]
+    for row in summary.rows:
+        cells = [[c] if j < summary.text_columns else c.split("\n") for j, c in enumerate(row)]
+        lines += map(list, zip_longest(*cells, fillvalue=""))
+    lines = [[printable(cell) for cell in line] for line in lines]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+
+    def padded(column: int, cell: str) -> str:
+        space = " " * (widths[column] - _width(cell))
+        return cell + space if column < summary.text_columns else space + cell
+
+    return "\n".join("  ".join(map(padded, range(len(line)), line)).rstrip() for line in lines)

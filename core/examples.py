@@ -1,0 +1,48 @@
+"""The built-in data sets."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from .language import Text
+from .settings import Settings
+from .study import Study
+from .tables.files import File
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+class Example(NamedTuple):
+    file: str
+    title: Text
+    source: Text  # with the licence
+
+    def open(self) -> Study:
+        return Study((File.open(DATA / self.file),), Settings())
+
+
+EXAMPLES = {
+    "survey": Example(
+        "simulated-survey.xls",
+        Text("Class survey (simulated)"),
+        Text(
+            "Simulated: no real people. 350 rows drawn with a fixed seed from the means and "
+            "covariances of a 2021 class survey, with a few typical slips added. MIT licence."
+        ),
+    ),
+    "nhanes": Example(
+        "nhanes-2017-2018.csv",
+        Text("NHANES 2017–2018, ages 18–25"),
+        Text(
+            "Real people, measured for the National Health and Nutrition Examination Survey by the "
+            "US National Center for Health Statistics. Public domain."
+        ),
+    ),
+    "iris": Example(
+        "iris.csv",
+        Text("Iris flowers"),
+        Text(
+            "Measured by Edgar Anderson and published by R. A. Fisher (1936), in the version that "
+            "scikit-learn distributes. BSD 3-Clause licence."
+        ),
+    ),
+}

@@ -1,0 +1,153 @@
+"""Files + Settings -> the data that every result starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from .language import Refusal
+from .settings import Settings
+from .tables import guess
+from .tables.dataset import Cleaning, Dataset, Labelled
+from .tables.files import File
+from .tables.numbers import Mark
+from .tables.reading import Reading, read_table
+from .tables.table import Table
+from .tables.holdout import held_out
+
+# Each stage, and the settings on which it depends besides those of the stages before it.
+_STAGES = {
+    "original": ["reading"],
+    "test_table": [],
+    "table": ["corrections"],
+    "label": ["label"],
+    "measurements": [],
+    "labelled": ["cleaning"],
+    "_datasets": [],
+    "features": ["features"],
+    "test": ["test_classes"],
+}
+MAX_DATASETS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Each stage is computed on first use, and raises `Refusal` if it cannot be."""
+
+    files: tuple[File, ...]
+    settings: Settings
+    test_files: tuple[File, ...] = ()
+
+    def changed(self, **changes: Any) -> "Study":
+        """The same files under other settings, keeping the stages that those do not touch."""
+        study = replace(self, settings=replace(self.settings, **changes))
+        for stage, names in _STAGES.items():
+            if any(getattr(study.settings, n) != getattr(self.settings, n) for n in names):
+                break
+            if stage in vars(self):
+                vars(study)[stage] = vars(self)[stage]
+        return study
+
+    def tested_on(self, files: tuple[File, ...]) -> "Study":
+        study = replace(self, settings=replace(self.settings, test_classes={}), test_files=files)
+        vars(study).update(
+            {s: v for s, v in vars(self).items() if s in _STAGES and "test" not in s}
+        )
+        return study
+
+    @cached_property
+    def original(self) -> Table:
+        return read_table(self.files, self.settings.reading)
+
+    @cached_property
+    def table(self) -> Table:
+        return self.original.corrected(self.settings.corrections)
+
+    @cached_property
+    def label(self) -> str:
+        if self.settings.label is not None:
+            return self.table.find(self.settings.label).name
+        if column := guess.class_column(self.table):
+            return column.name
+        raise guess.no_class_column(self.table)
+
+    @cached_property
+    def labelled(self) -> Labelled:
+        return Labelled(self.table, self.label, self.settings.cleaning)
+
+    @cached_property
+    def measurements(self) -> list[str]:
+        return guess.measurements(self.table, self.label)
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        if not self.settings.features:
+            return guess.default_features(self.table, self.label)
+        names = tuple(self.table.find(wanted).name for wanted in self.settings.features)
+        for name in names:
+            if name == self.label:
+                raise Refusal("{column} is the class column. Choose another feature.", column=name)
+            if names.count(name) > 1:
+                raise Refusal("{column} is given twice. Name each feature once.", column=name)
+        return names
+
+    @property
+    def estimated(self) -> str:
+        """The feature whose mean and variance are estimated."""
+        wanted = self.settings.estimated
+        return wanted if wanted in self.table.columns and wanted != self.label else self.features[0]
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.using(self.features)
+
+    def using(self, features: Sequence[str]) -> Dataset:
+        """The rows that are usable for these features."""
+        key = tuple(features)
+        if key not in self._datasets:
+            if len(self._datasets) >= MAX_DATASETS:
+                self._datasets.clear()
+            self._datasets[key] = Dataset(self.labelled, key)
+        return self._datasets[key]
+
+    @cached_property
+    def _datasets(self) -> dict[tuple[str, ...], Dataset]:
+        return {}
+
+    @cached_property
+    def test_table(self) -> Table:
+        return read_table(self.test_files, Reading(decimal=self.settings.reading.decimal))
+
+    @cached_property
+    def test(self) -> Dataset | None:
+        if not self.test_files:
+            return None
+        return held_out(self.test_table, self.dataset, self.settings.test_classes)
+
+
+def load(
+    *files: str | PathLike[str] | File,
+    label: str | int | None = None,
+    features: Sequence[str | int] = (),
+    sheet: str | None = None,
+    header_row: int | None = None,
+    decimal: Mark | None = None,
+    keep_wild: bool = False,
+) -> Dataset:
+    """Read and clean one or more files, as the dashboard does.
+
+    Columns are given by header or 1-based position, and guessed if omitted. The result has `X`,
+    `y`, `features`, `classes` and `left_out`. Raises `Refusal`, a ValueError, for unusable input.
+    """
+    settings = Settings(
+        reading=Reading(sheet, header_row, decimal),
+        label=None if label is None else str(label),
+        cleaning=Cleaning(keep_wild=keep_wild),
+        features=(features,) if isinstance(features, str) else tuple(map(str, features)),
+    )
+    opened = tuple(file if isinstance(file, File) else File.open(file) for file in files)
+    dataset = Study(opened, settings).dataset
+    if not len(dataset.used):
+        raise dataset.empty()
+    return dataset

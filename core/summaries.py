@@ -1,0 +1,178 @@
+"""Results -> tables of text, the same ones for pages and the command."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .classification import Classification, Errors
+from .display import class_title, column_title, digits_for, number, percent
+from .estimation import Estimate
+from .language import Text, _
+from .settings import Point
+from .stats.boundary import Shape
+from .tables.dataset import Dataset, Note
+
+
+class Summary(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]  # a cell may have several lines
+    text_columns: int = 1  # this many leading columns are words; the rest are numbers
+
+
+def divisor(ddof: int) -> str:
+    return "N − 1" if ddof else "N"
+
+
+def class_counts(data: Dataset) -> Summary:
+    rows = [
+        [class_title(name), f"{count:,}", percent(count / max(len(data.used), 1))]
+        for name, count in zip(data.classes, data.counts, strict=True)
+    ]
+    return Summary([_("Class"), _("Rows"), _("Share")], rows)
+
+
+def notes(entries: Iterable[Note], with_file: bool) -> Summary:
+    header = [_("File"), _("Row"), _("Column"), _("Value"), _("Reason")]
+    rows = [
+        [
+            f"{note.file} · {note.sheet}" if note.sheet else note.file,
+            str(note.row),
+            column_title(note.column) or _("(whole row)"),
+            note.value,
+            str(note.reason),
+        ][not with_file :]
+        for note in entries
+    ]
+    return Summary(header[not with_file :], rows, len(header))
+
+
+def likelihood_estimates(estimates: Mapping[str, Sequence[Estimate]], ddof: int) -> Summary:
+    header = [_("Feature"), _("Class"), _("Rows"), _("Mean")]
+    header += [_("Variance (÷ {divisor})", divisor=divisor(ddof)), _("Standard deviation")]
+    rows = [
+        [
+            column_title(feature),
+            class_title(e.name),
+            f"{len(e.values):,}",
+            number(e.mean, digits_for(e.mean, e.variance**0.5)),
+            number(e.variance),
+            number(e.variance**0.5),
+        ]
+        for feature, classes in estimates.items()
+        for e in classes
+    ]
+    return Summary(header, rows, 2)
+
+
+def bayesian_estimates(estimates: Mapping[str, Sequence[Estimate]]) -> Summary:
+    header = [_("Feature"), _("Class"), _("Prior mean μ₀"), _("Prior variance σ₀²")]
+    header += [
+        _("Known variance σ²"),
+        _("Rows used N"),
+        _("Posterior mean"),
+        _("Posterior variance"),
+    ]
+    header += [_("95% credible interval")]
+    rows = []
+    for feature, classes in estimates.items():
+        for e in classes:
+            posterior = e.posterior()
+            digits = digits_for(e.mean, e.variance**0.5)
+            rows.append(
+                [
+                    column_title(feature),
+                    class_title(e.name),
+                    number(e.assumed.prior_mean, digits),
+                    number(e.assumed.prior_variance),
+                    number(e.assumed.known_variance),
+                    f"{e.assumed.rows:,}",
+                    number(posterior.mean.item(), digits),
+                    number(posterior.covariance.item()),
+                    "[{}, {}]".format(
+                        *(number(x.item(), digits - 1) for x in posterior.interval())
+                    ),
+                ]
+            )
+    return Summary(header, rows, 2)
+
+
+def all_estimates(estimates: Mapping[str, Sequence[Estimate]], ddof: int) -> Summary:
+    first, second = likelihood_estimates(estimates, ddof), bayesian_estimates(estimates)
+    rows = [[*left, *right[2:]] for left, right in zip(first.rows, second.rows, strict=True)]
+    return Summary([*first.header, *second.header[2:]], rows, 2)
+
+
+def parameters(result: Classification) -> Summary:
+    model, settings = result.model, result.study.settings
+    header = [_("Class"), _("Rows"), _("Class prior")]
+    if settings.bayesian:
+        header += [_("Posterior mean"), _("Predictive covariance")]
+    else:
+        header += [_("Mean"), _("Covariance (÷ {divisor})", divisor=divisor(settings.ddof))]
+    rows = [
+        [
+            class_title(name),
+            f"{count:,}",
+            number(prior),
+            "\n".join(map(number, mean, map(digits_for, mean, np.sqrt(covariance.diagonal())))),
+            _matrix([[number(value) for value in row] for row in covariance]),
+        ]
+        for name, count, prior, mean, covariance in zip(
+            result.data.classes,
+            result.data.counts,
+            model.priors,
+            model.means,
+            model.covariances,
+            strict=True,
+        )
+    ]
+    return Summary(header, rows)
+
+
+def _matrix(cells: Sequence[Sequence[str]]) -> str:
+    width = max(len(cell) for row in cells for cell in row)
+    return "\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells)
+
+
+def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
+    names = [class_title(name) for name in result.data.classes]
+    header = [_("Point"), _("Class"), *(f"P({name} | x)" for name in names)]
+    header += [_("Likelihood term"), _("Prior term"), _("Flips below a prior of")]
+    rows = []
+    for point in points:
+        verdict = result.model.explain(point)
+        rows.append(
+            [
+                f"({', '.join(number(value, 10) for value in point)})",
+                names[verdict.winner],
+                *map(number, verdict.posteriors),
+                *(number(value, 4) for value in verdict[3:]),
+            ]
+        )
+    return Summary(header, rows, 2)
+
+
+def error_rate(errors: Errors) -> str:
+    rate = percent(errors.errors / errors.n)
+    return _("{errors} of {rows} ({rate})", errors=errors.errors, rows=errors.n, rate=rate)
+
+
+SHAPES: dict[Shape, Text] = {
+    "line": Text("a straight line"),
+    "two lines": Text("two straight lines"),
+    "circle": Text("a circle"),
+    "ellipse": Text("an ellipse"),
+    "parabola": Text("a parabola"),
+    "hyperbola": Text("a hyperbola"),
+    "none": Text("none, since one class wins everywhere"),
+}
+
+
+def boundary_title(first: str, second: str, shape: Shape) -> Text:
+    return Text(
+        "Boundary between {first} and {second}: {shape}",
+        first=first,
+        second=second,
+        shape=SHAPES[shape],
+    )

@@ -1,0 +1,237 @@
+"""Table + Cleaning -> Dataset: the rows in use, and the record of all the others."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..language import Refusal, Text
+from ..stats.arrays import Flags, Floats, Integers
+from ..stats.fitting import Moments, class_moments
+from . import outliers
+from .cells import NUMBER, number_text
+from .column import Column
+from .labels import Labels, read_labels
+from .reasons import Reason
+from .table import Table
+
+WHOLE_ROW = ""
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """The user's decisions about rows and classes. Rows are indices into the table."""
+
+    keep_wild: bool = False
+    drop_unusual: bool = False
+    dropped: frozenset[int] = frozenset()
+    restored: frozenset[int] = frozenset()  # kept although wild, unusual or taken for no data
+    renames: Mapping[str, str | None] = field(default_factory=dict)  # None switches a class off
+
+
+class Note(NamedTuple):
+    """What happened to one cell, or to a whole row if `column` is empty."""
+
+    file: str
+    sheet: str | None
+    row: int
+    column: str
+    value: str
+    reason: Text
+
+
+class Screened(NamedTuple):
+    values: Floats
+    reasons: NDArray[np.uint8]  # why a cell leaves its row out, else 0
+    suspect: NDArray[np.uint8]  # WILD or UNUSUAL whether or not the row is kept, else 0
+
+
+class Labelled:
+    """A table whose class column is known. Each column is screened once, when first used."""
+
+    def __init__(
+        self, table: Table, label: str, cleaning: Cleaning, known: Mapping[str, str] | None = None
+    ) -> None:
+        self.table, self.label, self.cleaning = table, label, cleaning
+        self.skipped = table.skipped.copy()
+        self.skipped[list(cleaning.restored)] = 0
+        self.skipped[list(cleaning.dropped)] = Reason.BY_HAND
+        data = self.skipped == 0
+        self.labels: Labels = read_labels(table.columns[label], data, cleaning.renames, known)
+        self.in_class: Flags = data & (self.labels.codes >= 0)
+        self._screened: dict[str, Screened] = {}
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.labels.classes
+
+    @cached_property
+    def groups(self) -> list[Integers]:
+        codes = np.where(self.in_class, self.labels.codes, -1)
+        return [np.flatnonzero(codes == code) for code in range(len(self.classes))]
+
+    def screened(self, name: str) -> Screened:
+        if name not in self._screened:
+            self._screened[name] = self._screen(self.table.columns[name])
+        return self._screened[name]
+
+    def _screen(self, column: Column) -> Screened:
+        values, reasons, undecided = column.numbers
+        if len(undecided):
+            raise Refusal(
+                "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
+                "thousands separator. Say which is the decimal mark (--decimal point or comma).",
+                row=int(self.table.rows[undecided[0]]),
+                column=column.name,
+                value=column.cells.text(undecided[0]),
+            ).asking("decimal")
+        suspect = np.zeros(len(values), dtype=np.uint8)
+        for group in self.groups:
+            rows = group[reasons[group] == 0]
+            wild = outliers.wild(members := values[rows])
+            suspect[rows[wild]] = Reason.WILD
+            suspect[rows[~wild][outliers.unusual(members[~wild])]] = Reason.UNUSUAL
+        leaves = (suspect == Reason.WILD) & (not self.cleaning.keep_wild)
+        leaves |= (suspect == Reason.UNUSUAL) & self.cleaning.drop_unusual
+        leaves[list(self.cleaning.restored)] = False
+        return Screened(values, np.where(leaves, suspect, reasons), suspect)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows that have a class and a usable number for every feature."""
+
+    labelled: Labelled
+    features: tuple[str, ...]
+
+    @property
+    def table(self) -> Table:
+        return self.labelled.table
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.labelled.classes
+
+    @cached_property
+    def used(self) -> Integers:
+        """Indices into the table."""
+        usable = [self.labelled.screened(name).reasons == 0 for name in self.features]
+        return np.flatnonzero(np.logical_and.reduce([self.labelled.in_class, *usable]))
+
+    @cached_property
+    def X(self) -> Floats:
+        """Shape (rows, features)."""
+        return np.column_stack([self.labelled.screened(n).values[self.used] for n in self.features])
+
+    @cached_property
+    def codes(self) -> Integers:
+        """Each row's class, as an index into `classes`."""
+        return self.labelled.labels.codes[self.used]
+
+    @property
+    def y(self) -> NDArray[np.str_]:
+        """Each row's class name."""
+        return np.array(self.classes)[self.codes]
+
+    @cached_property
+    def groups(self) -> list[Integers]:
+        """For each class, its rows of X."""
+        return [np.flatnonzero(self.codes == code) for code in range(len(self.classes))]
+
+    @property
+    def counts(self) -> Integers:
+        return np.array([len(group) for group in self.groups], dtype=np.intp)
+
+    @cached_property
+    def moments(self) -> Moments:
+        if not len(self.used):
+            raise self.empty()
+        if self.counts.min() < 2:
+            raise Refusal(
+                "Class {name} has fewer than two rows with a number in {columns}. Add rows, "
+                "choose other features, or switch the class off.",
+                name=self.classes[self.counts.argmin()],
+                columns=self.features,
+            )
+        return class_moments(self.X, self.groups)
+
+    @cached_property
+    def repeated(self) -> int:
+        """How many rows equal an earlier one in class and features."""
+        return len(self.X) - len(np.unique(self.fingerprints))
+
+    @cached_property
+    def fingerprints(self) -> NDArray[np.uint64]:
+        """A 64-bit hash of each row's class and features."""
+        hashes = np.array([hash(name) for name in self.classes]).view(np.uint64)[self.codes]
+        for bits in (self.X + 0.0).view(np.uint64).T:
+            hashes = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + bits
+            hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x94D049BB133111EB)
+        return hashes
+
+    @cached_property
+    def reasons(self) -> dict[str, NDArray[np.uint8]]:
+        """By column, why each cell leaves its row out."""
+        data = self.labelled.skipped == 0
+        cells = {name: self.labelled.screened(name).reasons for name in self.features}
+        on = self.labelled.labels.reasons != Reason.CLASS_OFF
+        return {
+            WHOLE_ROW: self.labelled.skipped,
+            self.labelled.label: self.labelled.labels.reasons * data,
+            **{name: reasons * (data & on) for name, reasons in cells.items()},
+        }
+
+    @cached_property
+    def suspects(self) -> dict[str, NDArray[np.uint8]]:
+        """By column, the wild and unusual cells that are kept."""
+        screened = {name: self.labelled.screened(name) for name in self.features}
+        return {name: cells.suspect * (cells.reasons == 0) for name, cells in screened.items()}
+
+    @property
+    def left_out(self) -> list[Note]:
+        """Every cell, in the columns in use, that leaves its row out."""
+        return list(self.notes(self.reasons))
+
+    def empty(self) -> Refusal:
+        """Why no row is usable."""
+        if not self.classes:
+            return Refusal(
+                "No label in {column} occurs twice. Choose the column that holds the class.",
+                column=self.labelled.label,
+            )
+        return Refusal(
+            "No row has a class and a number in {columns}. Choose other features.",
+            columns=self.features,
+        )
+
+    def notes(self, reasons: Mapping[str, NDArray[np.uint8]]) -> Iterator[Note]:
+        """A note for each nonzero reason, in the order of the rows."""
+        for index in np.flatnonzero(np.logical_or.reduce(list(reasons.values()))):
+            for column, codes in reasons.items():
+                if codes[index]:
+                    yield self.note(int(index), column, Reason(codes[index]).text)
+
+    def tidied(self) -> Iterator[Note]:
+        """A note for each cell that is read as a number although it is not written as one."""
+        for name in self.features:
+            column = self.table.columns[name]
+            for index in self.used[column.cells.codes[self.used] != NUMBER]:
+                value = number_text(column.numbers.values[index])
+                if column.cells.text(index) != value:
+                    yield self.note(int(index), name, Text("read as {value}", value=value))
+
+    def note(self, index: int, column: str, reason: Text) -> Note:
+        table = self.table
+        origin = table.origins[table.parts[index]]
+        if column == WHOLE_ROW:
+            texts = (
+                c.cells.text(index) for n, c in table.columns.items() if n != table.part_column
+            )
+            value = " ".join(islice(filter(None, texts), 8))
+        else:
+            value = table.columns[column].cells.text(index)
+        return Note(origin.file, origin.sheet, int(table.rows[index]), column, value, reason)

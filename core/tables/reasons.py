@@ -1,0 +1,46 @@
+"""Why a row or a cell is left out."""
+
+from enum import IntEnum
+
+from ..language import Text
+
+
+class Reason(IntEnum):
+    """Stored one byte a row; 0 means that there is no reason."""
+
+    BLANK = 1
+    NOT_A_NUMBER = 2
+    OTHER_UNIT = 3
+    WILD = 4
+    UNUSUAL = 5
+    BLANK_LABEL = 6
+    OUTSIDE_LEGEND = 7
+    ALONE = 8
+    CLASS_OFF = 9
+    REPEATED_HEADER = 10
+    SUMMARY = 11
+    COMMENT = 12
+    MISALIGNED = 13
+    BY_HAND = 14
+
+    @property
+    def text(self) -> Text:
+        return _TEXTS[self]
+
+
+_TEXTS = {
+    Reason.BLANK: Text("blank"),
+    Reason.NOT_A_NUMBER: Text("not a number"),
+    Reason.OTHER_UNIT: Text("not in the column's unit"),
+    Reason.WILD: Text("wild value, far from the rest of its class"),
+    Reason.UNUSUAL: Text("more than 3σ from its class's mean"),
+    Reason.BLANK_LABEL: Text("no class given"),
+    Reason.OUTSIDE_LEGEND: Text("not in the header's legend"),
+    Reason.ALONE: Text("the only row with this label"),
+    Reason.CLASS_OFF: Text("its class is switched off"),
+    Reason.REPEATED_HEADER: Text("repeats the header"),
+    Reason.SUMMARY: Text("a total or other summary"),
+    Reason.COMMENT: Text("a comment"),
+    Reason.MISALIGNED: Text("too many or too few cells to tell their columns"),
+    Reason.BY_HAND: Text("left out by you"),
+}

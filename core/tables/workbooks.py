@@ -1,0 +1,79 @@
+"""Binary workbooks -> Grids: .xls through xlrd; .xlsx, .xlsm, .xlsb and .ods through calamine."""
+
+import io
+import zipfile
+
+from .cells import Grid
+from .faults import not_a_table, protected
+from .limits import check_shape, check_unpacked_size, too_many_cells
+
+
+def read_compound(file: str, data: bytes) -> list[Grid]:
+    """An OLE compound file: an .xls, or any encrypted Office document."""
+    import xlrd
+
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise protected(file)
+    try:
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise protected(file) from error
+        if "find workbook" in str(error):
+            raise not_a_table(file) from error
+        raise
+
+    # xlrd gives dates, truth values and errors as numbers, which they are not.
+    def value(kind: int, content: float) -> object:
+        if kind == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(content % 2_958_465, book.datemode)
+        if kind == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(content, "#N/A")
+        return bool(content) if kind == xlrd.XL_CELL_BOOLEAN else content
+
+    check_shape(file, sum(s.nrows * s.ncols for s in book.sheets()) // 256, 256)
+    return [
+        Grid.of(
+            sheet.name,
+            (list(map(value, sheet.row_types(r), sheet.row_values(r))) for r in range(sheet.nrows)),
+        )
+        for sheet in book.sheets()
+        if not sheet.visibility
+    ]
+
+
+def read_zipped(file: str, data: bytes) -> list[Grid]:
+    import python_calamine as calamine
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_unpacked_size(file, sum(entry.file_size for entry in archive.infolist()))
+        names = archive.namelist()
+        if "mimetype" in names:
+            is_workbook = b"spreadsheet" in archive.read("mimetype")
+        else:
+            is_workbook = any(name.lower().startswith("xl") for name in names)
+    if not is_workbook:
+        raise not_a_table(file)
+
+    grids = []
+    cells = 0
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for entry in book.sheets_metadata:
+            if entry.typ != calamine.SheetTypeEnum.WorkSheet:
+                continue
+            if entry.visible != calamine.SheetVisibleEnum.Visible:
+                continue
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+            check_shape(file, sheet.height, sheet.width)
+            cells += sheet.height * sheet.width
+            check_shape(file, cells // 1000, 1000)
+            rows = sheet.to_python(preserve_errors=True)
+            grids.append(Grid.of(entry.name, rows, (sheet.start or (0, 0))[0] + 1))
+    except calamine.PasswordError as error:
+        raise protected(file) from error
+    except calamine.CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise too_many_cells(file) from error
+        raise
+    return grids

@@ -11,10 +11,10 @@ from .settings import Settings
 from .tables import guess
 from .tables.dataset import Cleaning, Dataset, Labelled
 from .tables.files import File
+from .tables.holdout import held_out
 from .tables.numbers import Mark
 from .tables.reading import Reading, read_table
 from .tables.table import Table
-from .tables.holdout import held_out
 
 # Each stage, and the settings on which it depends besides those of the stages before it.
 _STAGES = {
@@ -55,6 +55,10 @@ class Study:
             {s: v for s, v in vars(self).items() if s in _STAGES and "test" not in s}
         )
         return study
+
+    def joined(self, files: tuple[File, ...]) -> "Study":
+        """A fresh study of these files and more. A file replaces its namesake."""
+        return Study(tuple({file.name: file for file in self.files + files}.values()), Settings())
 
     @cached_property
     def original(self) -> Table:
@@ -101,6 +105,13 @@ class Study:
     @property
     def dataset(self) -> Dataset:
         return self.using(self.features)
+
+    @property
+    def overview(self) -> Dataset:
+        """Every measurement at once, for the record of doubtful cells."""
+        names = {*self.measurements, *self.features}
+        columns = (column for name, column in self.table.columns.items() if name in names)
+        return self.using([column.name for column in columns if not len(column.numbers.undecided)])
 
     def using(self, features: Sequence[str]) -> Dataset:
         """The rows that are usable for these features."""

@@ -1,7 +1,7 @@
 """Cells as a file holds them, stored a column at a time."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Self
 
@@ -90,7 +90,7 @@ class Grid:
     sheet: str | None
     columns: Sequence[Cells]
     first_row: int = 1  # the row number that Excel or a text editor shows for index 0
-    misaligned: Sequence[int] = field(default=())  # rows whose cells may be in the wrong columns
+    misaligned: Sequence[int] = ()  # rows whose cells may be in the wrong columns
     delimiter: str | None = None  # for text files
 
     @classmethod

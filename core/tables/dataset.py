@@ -216,10 +216,17 @@ class Dataset:
                     yield self.note(int(index), column, Reason(codes[index]).text)
 
     def tidied(self) -> Iterator[Note]:
-        """A note for each cell that is read as a number although it is not written as one."""
+        """A note for each cell that is read as something other than what it says."""
+        labelled = self.labelled
+        cells = self.table.columns[labelled.label].cells
+        respelled = cells.where(lambda text: text not in self.classes) & labelled.in_class
+        for index in np.flatnonzero(respelled):
+            name = self.classes[labelled.labels.codes[index]]
+            yield self.note(int(index), labelled.label, Text("read as {value}", value=name))
         for name in self.features:
             column = self.table.columns[name]
-            for index in self.used[column.cells.codes[self.used] != NUMBER]:
+            readable = labelled.in_class & (column.numbers.reasons == 0)
+            for index in np.flatnonzero(readable & (column.cells.codes != NUMBER)):
                 value = number_text(column.numbers.values[index])
                 if column.cells.text(index) != value:
                     yield self.note(int(index), name, Text("read as {value}", value=value))

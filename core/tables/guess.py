@@ -81,7 +81,7 @@ def no_class_column(table: Table) -> Refusal:
         "No column of {files} looks like a class. Choose the class column, or open one file for "
         "each class.",
         files=table.files,
-    )
+    ).asking("label")
 
 
 def numeric_columns(table: Table, label: str) -> list[str]:

@@ -26,6 +26,7 @@ class Labels(NamedTuple):
     classes: tuple[str, ...]  # sorted
     codes: Integers  # for each row an index into `classes`, or -1
     reasons: NDArray[np.uint8]  # why, where the code is -1
+    found: Mapping[str, int]  # the rows of each label, before any renaming
 
 
 def class_key(label: str) -> str:
@@ -79,15 +80,19 @@ def read_labels(
     if len(texts) > MAX_SPELLINGS:
         raise _too_many(column)
     counts = np.bincount(index[rows], minlength=len(texts))
-    outcomes = _name_spellings(column.name, texts, counts, known or {})
+    named = _name_spellings(column.name, texts, counts, known or {})
     outcomes = [
-        name if isinstance(name, Reason) else renames.get(name, name) or Reason.CLASS_OFF
-        for name in outcomes
+        n if isinstance(n, Reason) else renames.get(n, n) or Reason.CLASS_OFF for n in named
     ]
-    sizes: Counter[str] = Counter()
-    for outcome, count in zip(outcomes, counts, strict=True):
-        if isinstance(outcome, str):
-            sizes[outcome] += count
+
+    def tally(names: list[str | Reason]) -> Counter[str]:
+        sizes: Counter[str] = Counter()
+        for name, count in zip(names, counts.tolist(), strict=True):
+            if isinstance(name, str) and count:
+                sizes[name] += count
+        return sizes
+
+    sizes = tally(outcomes)
     classes = tuple(sorted(name for name in sizes if sizes[name] > (known is None)))
     if len(classes) > MAX_CLASSES:
         raise _too_many(column)
@@ -96,7 +101,7 @@ def read_labels(
         0 if name in classes else name if isinstance(name, Reason) else Reason.ALONE
         for name in outcomes
     ]
-    return Labels(classes, codes[index], np.array(reasons, dtype=np.uint8)[index])
+    return Labels(classes, codes[index], np.array(reasons, dtype=np.uint8)[index], tally(named))
 
 
 def _name_spellings(

@@ -134,9 +134,9 @@ def _find_heading(head: list[list[str]], numeric: list[list[bool]]) -> range:
         return range(0)
     first = last = max(candidates, key=lambda row: (scores[row], row))
     # A header may take two rows: merged group titles above the names, or units below them.
-    if last + 1 < start and scores[last + 1] == sum(filled[last + 1]) > 1:
-        last += 1
-    elif last + 1 < start and all(_unit(cell) for cell in head[last + 1] if cell):
+    if (last + 1 < start and scores[last + 1] == sum(filled[last + 1]) > 1) or (
+        last + 1 < start and all(_unit(cell) for cell in head[last + 1] if cell)
+    ):
         last += 1
     elif first - 1 in candidates and not counts[first - 1]:
         first -= 1

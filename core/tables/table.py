@@ -1,7 +1,7 @@
 """Blocks -> Table: named columns over the rows of one or more sheets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
@@ -26,7 +26,8 @@ class Table:
     rows: Integers  # for each row, the number that Excel or a text editor shows
     skipped: NDArray[np.uint8]  # the Reason of each row that is no data, else 0
     part_column: str | None  # the added column that names each row's file or sheet
-    sheets: Sequence[str] = field(default=())  # every sheet that could have been chosen
+    sheets: Sequence[str] = ()  # every sheet that could have been chosen
+    corrections: Sequence[tuple[int, str]] = ()  # the cells that differ from the files
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,7 +65,7 @@ class Table:
         for name in {name for _, name in corrections}:
             texts = {row: text for (row, column), text in corrections.items() if column == name}
             columns[name] = replace(columns[name], cells=columns[name].cells.replace(texts))
-        return replace(self, columns=columns)
+        return replace(self, columns=columns, corrections=sorted(corrections))
 
 
 def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:

@@ -83,8 +83,40 @@ MISSING = frozenset(
     ]
 )
 SUMMARIES = frozenset(
-    "合计 总计 小计 总和 求和 汇总 平均 平均值 平均数 均值 方差 标准差 最大值 最小值 中位数 计数 total totals "
-    "subtotal grandtotal sum mean average avg median variance sd std stdev min max count".split()
+    [
+        "合计",
+        "总计",
+        "小计",
+        "总和",
+        "求和",
+        "汇总",
+        "平均",
+        "平均值",
+        "平均数",
+        "均值",
+        "方差",
+        "标准差",
+        "最大值",
+        "最小值",
+        "中位数",
+        "计数",
+        "total",
+        "totals",
+        "subtotal",
+        "grandtotal",
+        "sum",
+        "mean",
+        "average",
+        "avg",
+        "median",
+        "variance",
+        "sd",
+        "std",
+        "stdev",
+        "min",
+        "max",
+        "count",
+    ]
 )
 
 _UNIT_SPELLINGS = {

@@ -1,0 +1,138 @@
+"""Every kind of live slider, and a click, beside the plain Streamlit app.
+
+python benchmarks/live.py [ROWS [CLASSES]]
+"""
+
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, FloatRect, Locator, Page
+
+from common import print_header, print_row, simulated_people
+from harness import STREAMLIT, chromium, go_to, serve, settle, upload
+
+HERE = Path(__file__).resolve().parent
+DRAG_SECONDS = 3
+DRAG_STEP = 3  # pixels between pointer events
+PRESSES = 15
+PEER_ROWS = 1000
+# All else is at its default. These two keep the peer, too, from talking to other machines.
+LOOPBACK = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
+
+
+def box_of(locator: Locator) -> FloatRect:
+    locator.scroll_into_view_if_needed()
+    if (box := locator.bounding_box()) is None:
+        raise LookupError(locator)
+    return box
+
+
+def redraws(page: Page, thumb: FloatRect, track: FloatRect) -> float:
+    """Frames a second in which the plot changed, while the pointer sweeps to and fro."""
+    x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
+    left, right = track["x"] + 0.1 * track["width"], track["x"] + 0.9 * track["width"]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    step, deadline = DRAG_STEP, time.perf_counter() + DRAG_SECONDS
+    while time.perf_counter() < deadline:
+        step = DRAG_STEP if x < left else -DRAG_STEP if x > right else step
+        page.mouse.move(x := x + step, y)
+    page.mouse.move((left + right) / 2, y)
+    page.mouse.up()
+    settle(page)
+    rate: float = page.evaluate(
+        "1000 * watch.frames.filter(t => t > watch.down && t < watch.up).length"
+        " / (watch.up - watch.down)"
+    )
+    return rate
+
+
+def latency(page: Page, act: Callable[[int], None]) -> float:
+    """Median milliseconds from the input event until the frame that shows it is rendered."""
+    delays = []
+    for turn in range(PRESSES):
+        time.sleep(random.random() / 60)  # at any phase of the display's frames
+        page.evaluate("watch.frames = []")
+        act(turn)
+        time.sleep(0.05)
+        page.wait_for_function("watch.frames.some(t => t > watch.start)", polling=100)
+        delays.append(page.evaluate("watch.frames.find(t => t > watch.start) - watch.start"))
+        settle(page)
+    return float(statistics.median(delays))
+
+
+def press_arrow(page: Page, turn: int) -> None:
+    page.keyboard.press("ArrowLeft" if turn % 2 else "ArrowRight")
+
+
+def opened(browser: Browser, address: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US")
+    page.add_init_script(path=HERE / "watch.js")
+    page.goto(address)
+    settle(page)
+    return page
+
+
+def plain_app(browser: Browser, folder: Path) -> float:
+    simulated_people(PEER_ROWS).to_csv(peer_file := folder / "peer.csv", index=False)
+    os.environ["PEOPLE_CSV"] = str(peer_file)
+    with serve([*STREAMLIT, str(HERE / "plain_app.py"), *LOOPBACK], folder) as address:
+        page = opened(browser, address)
+        slider = page.get_by_role("slider")
+        rate = redraws(page, box_of(slider), box_of(page.get_by_test_id("stSlider")))
+        slider.focus()
+        delay = latency(page, partial(press_arrow, page))
+        page.close()
+    print_row([f"Plain app, {PEER_ROWS:,} rows", f"{rate:.0f}", f"{delay:.0f} ms", "1"])
+    return delay
+
+
+def bayeslab(browser: Browser, file: Path, peer: float) -> None:
+    def report(what: str, rate: str, delay: float) -> None:
+        print_row([what, rate, f"{delay:.0f} ms", f"{peer / delay:.0f}"])
+
+    def sliders(where: str, *names: str) -> None:
+        for name in names:
+            slider = page.get_by_role("slider", name=name).first
+            rate = redraws(page, box_of(slider), box_of(slider))
+            report(
+                f"{where}: {name.lower()}", f"{rate:.0f}", latency(page, partial(press_arrow, page))
+            )
+
+    with serve() as address:
+        page = opened(browser, address)
+        upload(page, file)
+        go_to(page, "Classify")
+        sliders("Classify", "Class prior")
+        plane = box_of(page.locator(".nsewdrag"))
+        x, y = plane["x"] + 100, plane["y"] + 200
+        report(
+            "Classify: a click's verdict",
+            "",
+            latency(page, lambda n: page.mouse.click(x + 30 * n, y)),
+        )
+        page.get_by_text("Bayesian", exact=True).click()
+        settle(page)
+        sliders("Classify", "Prior variance", "Prior mean")
+        go_to(page, "Estimate")
+        sliders("Estimate", "Prior variance", "Prior mean", "Known variance", "Rows used")
+
+
+def main(rows: int = 1000, classes: int = 2) -> None:
+    print_header(
+        f"{rows:,} rows, {classes} classes", "Redraws a second", "Input to redraw", "Times sooner"
+    )
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        simulated_people(rows, classes).to_csv(file := Path(name) / "people.csv", index=False)
+        bayeslab(browser, file, plain_app(browser, Path(name)))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

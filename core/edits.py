@@ -1,0 +1,87 @@
+"""What a slider, a button or a click on the live plot does to the settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from . import survey_lab
+from .classification import classify
+from .estimation import LARGEST, check_belief, estimate
+from .language import Refusal
+from .settings import Belief, Point
+from .stats.priors import shift_prior
+from .study import Study
+
+
+def points_of(study: Study) -> tuple[Point, ...]:
+    """The points to classify, with values in the order of the features."""
+    key = tuple(sorted(study.features))
+    if (stored := study.settings.points.get(key)) is None:
+        return survey_lab.starting_points(study)
+    return tuple(tuple(point[key.index(name)] for name in study.features) for point in stored)
+
+
+def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
+    """A target names its class and feature, so a late edit never lands on another one."""
+    beliefs = dict(study.settings.beliefs)
+    match target:
+        case ["class_prior", name] if name in study.dataset.classes and 0 < value < 1:
+            classes = study.dataset.classes
+            current = classify(study).fitted.priors
+            shifted = shift_prior(current, classes.index(name), np.array([value], dtype=float))
+            return study.changed(priors=dict(zip(classes, shifted[0].tolist(), strict=True)))
+        case ["class_priors", ("empirical" | "equal") as preset]:
+            return study.changed(priors=preset)
+        case ["belief", feature, name, field] if field in vars(Belief()):
+            number: Any = int(value) if field == "rows" else float(value)
+            belief = replace(beliefs.get((feature, name), Belief()), **{field: number})
+            check_belief(belief, name)
+            return study.changed(beliefs=beliefs | {(feature, name): belief})
+        case ["default_beliefs", *features]:
+            return study.changed(beliefs={k: b for k, b in beliefs.items() if k[0] not in features})
+        case ["strong_beliefs", *features]:
+            for feature in set(features) & set(study.features):
+                for e in estimate(study, feature):
+                    even = e.variance / len(e.values)  # as narrow as the likelihood
+                    belief = beliefs.get((feature, e.name), Belief())
+                    beliefs[feature, e.name] = replace(belief, prior_variance=float(f"{even:.3g}"))
+            return study.changed(beliefs=beliefs)
+        case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):
+            return study.changed(beliefs=beliefs | usual, estimated=next(iter(usual))[0])
+        case ["points", *features]:
+            points = np.array(value, dtype=float).reshape(-1, len(features))
+            if not (np.abs(points) <= LARGEST).all():
+                raise Refusal("A point is too far from every class to be scored. Check its values.")
+            stored = tuple(map(tuple, points[:, np.argsort(features)].tolist()))
+            return study.changed(points={**study.settings.points, tuple(sorted(features)): stored})
+    return study
+
+
+def with_rows(study: Study, wanted: Mapping[int, bool]) -> Study:
+    """Leave rows out, or take them back in whatever made them look doubtful."""
+    if not wanted:
+        return study
+    cleaning = study.settings.cleaning
+    taken = {row for row, use in wanted.items() if use}
+    cleaning = replace(cleaning, dropped=frozenset({*cleaning.dropped, *wanted} - taken))
+    study = study.changed(cleaning=cleaning)
+    if doubtful := taken - set(study.dataset.used.tolist()):
+        study = study.changed(cleaning=replace(cleaning, restored=cleaning.restored | doubtful))
+    if unusable := doubtful - set(study.dataset.used.tolist()):
+        raise Refusal(
+            "Row {row} lacks a class or a number. Correct its marked cell to use it.",
+            row=int(study.table.rows[min(unusable)]),
+        )
+    return study
+
+
+def without_stale_choices(study: Study) -> Study:
+    """Typed priors and test labels hold only for the classes that they were given for."""
+    priors, meanings = study.settings.priors, study.settings.test_classes
+    classes = set(study.labelled.classes)
+    return study.changed(
+        priors=priors if isinstance(priors, str) or set(priors) == classes else "empirical",
+        test_classes={label: name for label, name in meanings.items() if name in classes},
+    )

@@ -1,0 +1,74 @@
+"""Figures of the data itself."""
+
+from itertools import combinations
+from math import comb
+
+from ..display import percent
+from ..language import _
+from ..study import Study
+from ..tables.dataset import Dataset
+from .scene import still
+from .style import Spec, axis, class_label, clouds, column_label, corner_note, figure, look, thinned
+
+MOST_FEATURES = 6
+MOST_POINTS = 8000
+GAP = 0.008
+
+
+def class_shares(data: Dataset) -> Spec:
+    counts = data.counts.tolist()
+    places = list(range(len(counts)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": counts,
+        "y": places,
+        "text": [f"{count:,} ({percent(count / max(sum(counts), 1))})" for count in counts],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "marker": {"color": [look(index).colour for index in places]},
+    }
+    names = {"tickvals": places, "ticktext": [class_label(name) for name in data.classes]}
+    chart = figure(
+        [bars],
+        xaxis=axis(_("Rows"), range=[0, 1.4 * max(counts, default=1)], fixedrange=True),
+        yaxis=axis("", **names, autorange="reversed", automargin=True, fixedrange=True),
+        margin={"l": 8, "r": 8, "t": 26, "b": 44},
+    )
+    return still(chart, _("Rows in each class"), (data.classes, counts))
+
+
+def scatter_matrix(study: Study) -> Spec:
+    """Each pair of measurements, below the diagonal, on the rows that are usable for that pair."""
+    names = list(dict.fromkeys([*study.features, *study.overview.features]))[:MOST_FEATURES]
+    size = max(len(names) - 1, 1)
+    traces: list[Spec] = []
+    axes: Spec = {}
+    thinner = False
+    for cell, (column, row) in enumerate(combinations(range(len(names)), 2), 1):
+        data = study.using([names[column], names[row]])
+        drawn = thinned(data, MOST_POINTS // comb(len(names), 2))
+        thinner |= len(drawn) < len(data.X)
+        suffix = "" if cell == 1 else cell
+        x, y = f"x{suffix}", f"y{suffix}"
+        traces += clouds(data, drawn, 4.5, xaxis=x, yaxis=y, showlegend=cell == 1)
+        across = [column / size + GAP, (column + 1) / size - GAP]
+        up = [1 - row / size + GAP, 1 - (row - 1) / size - GAP]
+        for letter, other, domain, index, outer in (
+            ("x", y, across, column, row == size),
+            ("y", x, up, row, column == 0),
+        ):
+            title = column_label(names[index]) if outer else ""
+            axes[f"{letter}axis{suffix}"] = axis(
+                title, domain=domain, anchor=other, showticklabels=outer, fixedrange=True
+            )
+    notes = []
+    if len(names) < len(study.overview.features):
+        notes.append(_("The first {count} features are shown.", count=len(names)))
+    if thinner:
+        notes.append(_("A random sample of the rows is drawn."))
+    chart = figure(
+        traces, annotations=corner_note(" ".join(notes), top=True), **({"xaxis": {}} | axes)
+    )
+    return still(chart, _("Scatter matrix, to help choose features"), names)

@@ -1,0 +1,178 @@
+"""A scene: a Plotly figure, named values, and sliders that know those values at every stop.
+
+The live plot shows a scene without computing any statistic. While a slider moves, it copies that
+stop's entries from the slider's tracks into the values, and paints again.
+"""
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from string import Formatter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..display import class_title
+from ..estimation import LARGEST, SMALLEST, Estimate
+from ..language import Text, _, translate
+from ..stats.arrays import Floats
+from .style import Spec, look
+
+# A slider is about 200 pixels long, and should have a stop for each.
+FEWEST_STOPS = 200
+MOST_COUNTED_STOPS = 400
+
+
+class Scale(NamedTuple):
+    stops: Floats
+    step: float | None  # None if the stops are unevenly spaced
+    limits: tuple[float, float]  # of a value typed into the slider's box
+    hint: Text  # shown for a typed value outside the limits
+    whole: bool = False
+
+
+PROBABILITY = Scale(
+    np.arange(1, 200) / 200,
+    0.005,
+    (SMALLEST, 1 - 1e-12),
+    Text("Give a number between 0 and 1."),
+)
+
+
+def linear_scale(low: float, high: float) -> Scale:
+    rough = (high - low) / FEWEST_STOPS
+    power = math.floor(math.log10(rough))
+    step = max(m for m in (1, 2, 5) if m * 10.0**power <= rough * 1.001) * 10.0**power
+    stops = np.arange(math.floor(low / step), math.ceil(high / step) + 1, dtype=float) * step
+    return Scale(stops.round(-power), step, (-LARGEST, LARGEST), Text("Give a number."))
+
+
+def log_scale(low: float, high: float) -> Scale:
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    each = min(math.ceil(FEWEST_STOPS / (last - first)), 80)
+    powers = np.arange(first * each, last * each + 1) / each
+    stops = np.array([float(f"{value:.3g}") for value in 10.0**powers])
+    return Scale(stops, None, (SMALLEST, LARGEST), Text("Give a number above 0."))
+
+
+def count_scale(most: int) -> Scale:
+    hint = Text("Give a whole number from 1 to {most}.", most=most)
+    if most <= MOST_COUNTED_STOPS:
+        return Scale(np.arange(1.0, most + 1), 1, (1, most), hint, whole=True)
+    stops = np.unique(np.geomspace(1, most, MOST_COUNTED_STOPS).round())
+    return Scale(stops, None, (1, most), hint, whole=True)
+
+
+def belief_scale(estimate: Estimate, field: str) -> Scale:
+    """Ranges come from the data, and reach far enough for either the prior or the data to win."""
+    default, now = estimate.default, getattr(estimate.assumed, field)
+    if field == "rows":
+        return count_scale(default.rows)
+    if field == "prior_mean":
+        reach = max(4 * default.prior_variance**0.5, 1.5 * abs(estimate.mean - default.prior_mean))
+        return linear_scale(
+            min(default.prior_mean - reach, now), max(default.prior_mean + reach, now)
+        )
+    low, high = estimate.variance / 10, estimate.variance * 10
+    if field == "prior_variance":
+        low, high = estimate.variance / default.rows / 100, default.prior_variance * 10
+    return log_scale(min(low, now), max(high, now))
+
+
+BELIEF_LABELS = {
+    "prior_mean": Text("Prior mean μ₀"),
+    "prior_variance": Text("Prior variance σ₀²"),
+    "known_variance": Text("Known variance σ²"),
+    "rows": Text("Rows used N"),
+}
+
+
+def packed(values: ArrayLike) -> str:
+    """Doubles in base64: exact, and much quicker to write and read than JSON numbers."""
+    return base64.b64encode(np.asarray(values, dtype="<f8").tobytes()).decode()
+
+
+def slider(
+    key: str,
+    target: Sequence[str],
+    label: str,
+    name: str,
+    scale: Scale,
+    tracks: Mapping[str, ArrayLike],
+) -> Spec:
+    """Shows the value `key`, and commits to `target` (see core.edits). `name` is read aloud."""
+    return {
+        "kind": "slider",
+        "key": key,
+        "target": target,
+        "label": label,
+        "name": name,
+        "count": len(scale.stops),
+        "step": scale.step,
+        "limits": scale.limits,
+        "whole": scale.whole,
+        "hint": str(scale.hint),
+        "tracks": {k: packed(track) for k, track in {**tracks, key: scale.stops}.items()},
+    }
+
+
+class Field(NamedTuple):
+    """A live value inside a sentence."""
+
+    key: str
+    style: str = "number"  # or percent, probability, signed, text
+    digits: int = 6
+
+
+def sentence(text: Text) -> list[str | Spec]:
+    """A message in parts: plain strings, and the Fields that the browser fills in."""
+    parts: list[str | Spec] = []
+    for literal, name, _spec, _conversion in Formatter().parse(translate(text.template)):
+        parts.append(literal)
+        if name:
+            value = text.values[name]
+            parts.append(value._asdict() if isinstance(value, Field) else str(value))
+    return parts
+
+
+def readout(text: Text, meter: str | None = None, strong: bool = False) -> Spec:
+    """`meter` names a share to show as a bar beside the sentence."""
+    return {"kind": "readout", "parts": sentence(text), "meter": meter, "strong": strong}
+
+
+def note(text: str) -> Spec:
+    return {"kind": "note", "text": text}
+
+
+def button(label: str, *target: str) -> Spec:
+    return {"label": label, "target": target}
+
+
+def section(title: str, items: Sequence[Spec], buttons: Sequence[Spec] = ()) -> Spec:
+    return {"title": title, "items": items, "buttons": buttons}
+
+
+def badge(index: int, name: str) -> Spec:
+    return {"title": class_title(name), "colour": look(index).colour, "glyph": look(index).glyph}
+
+
+def still(figure: Spec, description: str, view: Sequence[object] = ()) -> Spec:
+    """A scene with nothing live. The visitor's zoom is kept for as long as `view` stays equal."""
+    return {
+        "figure": figure,
+        "description": description,
+        "view": repr(view),
+        "values": {},
+        "panel": [],
+        "layers": [],
+        "words": {
+            "Zoom": _("Zoom"),
+            "Pan": _("Pan"),
+            "Zoom in": _("Zoom in"),
+            "Zoom out": _("Zoom out"),
+            "Reset axes": _("Reset axes"),
+            "save": _("Save as PNG"),
+            "exact": _("exact value"),
+        },
+    }

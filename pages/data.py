@@ -1,0 +1,70 @@
+"""Data: open a file, check what was understood, and see every cell that is left out."""
+
+import streamlit as st
+
+from core.classification import classify
+from core.figures.data import class_shares, scatter_matrix
+from core.language import _
+from ui.data import classes, editor, reading, record, sources
+from ui.live import show_scene
+from ui.notices import show_fault
+from ui.session import fault
+from ui.shell import PAGES, begin_page
+
+session = begin_page()
+study = session.study
+data = None if fault(study, lambda study: study.dataset.used) else study.overview
+
+source, columns, shares = st.columns([1.1, 1.1, 1], gap="medium")
+with source:
+    sources.choose_source(session)
+with columns:
+    reading.choose_columns(session)
+    with st.popover(_("Sheet, header and decimal mark")):
+        reading.override_reading(session)
+with shares:
+    if data:
+        height = min(120 + 26 * len(data.classes), 560)
+        show_scene(class_shares(study.dataset), key="shares", height=height)
+        st.caption(
+            _(
+                "{used:,} of {rows:,} rows used.",
+                used=len(study.dataset.used),
+                rows=len(study.table),
+            )
+        )
+    with st.container(horizontal=True, key="onward"):
+        st.page_link(PAGES / "estimate.py", label=_("Compare the classes →"))
+        st.page_link(PAGES / "classify.py", label=_("See the boundary →"))
+
+if refusal := fault(study, classify) or fault(study, lambda s: s.using(s.measurements).used):
+    show_fault(session, refusal, session.work)
+
+table, left_out = st.columns([1.5, 1], gap="medium")
+with table:
+    editor.edit_table(session, data)
+if not data:
+    st.stop()
+with left_out:
+    record.show_left_out(session, data)
+
+record.offer_downloads(session, data)
+if (
+    part := st.expander(
+        _("Scatter matrix, to help choose features"), key="matrix", on_change="rerun"
+    )
+).open:
+    with part:
+        show_scene(scatter_matrix(study), key="matrix_plot", height=640)
+if (
+    part := st.expander(_("Corrected, tidied and unusual cells"), key="notes", on_change="rerun")
+).open:
+    with part:
+        record.show_other_notes(session, data)
+if (
+    part := st.expander(_("Rename, merge or switch off classes"), key="rename", on_change="rerun")
+).open:
+    with part:
+        classes.edit_classes(session)
+with st.expander(_("A separate test file"), expanded=bool(study.test_files)):
+    classes.choose_test_file(session)

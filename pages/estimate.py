@@ -1,0 +1,60 @@
+"""Estimate: one feature's histograms, and its maximum-likelihood and Bayesian estimates."""
+
+import streamlit as st
+
+from core import formulas, summaries
+from core.display import class_title
+from core.estimation import estimate
+from core.figures.estimate import estimate_scene
+from core.language import Refusal, _
+from ui import controls
+from ui.live import show_scene
+from ui.notices import rows_in_use
+from ui.shell import begin_page
+from ui.text import markdown, show_table
+
+session = begin_page()
+study = session.study
+feature = study.estimated
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    titles = controls.feature_titles(session)
+    controls.select(
+        _("Feature"),
+        "estimated",
+        feature,
+        titles,
+        lambda name: session.change(estimated=name),
+        width=240,
+    )
+    controls.switch(session, _("Histograms"), "apart", {False: _("Overlaid"), True: _("Apart")})
+    controls.switch(
+        session, _("Height of bars"), "density", {True: _("Density"), False: _("Counts")}
+    )
+    controls.divisor_switch(session)
+    rows_in_use(session, study.using([feature]))
+
+show_scene(estimate_scene(study), session.confirmed)
+
+st.subheader(_("Estimates of all features"), anchor=False)
+estimates, faults = {}, []
+for name in dict.fromkeys([*study.measurements, feature]):
+    try:
+        estimates[name] = estimate(study, name)
+    except Refusal as refusal:
+        faults.append(markdown(refusal.text))
+show_table(summaries.all_estimates(estimates, study.settings.ddof))
+st.caption(
+    _(
+        "Dividing by N gives the maximum-likelihood variance, and by N − 1 the unbiased one. The "
+        "Bayesian estimate uses each class's first N rows."
+    )
+)
+for fault in faults:
+    st.caption(fault)
+
+with st.expander(_("The formulas, with your numbers")):
+    for one in estimates[feature]:
+        st.text(class_title(one.name))
+        for line in formulas.estimates(one, study.settings.ddof):
+            st.latex(line)

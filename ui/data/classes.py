@@ -1,0 +1,106 @@
+"""Renaming, merging and switching off classes; and the separate test file."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import pandas as pd
+import streamlit as st
+
+from core import summaries
+from core.classification import classify
+from core.display import class_title
+from core.language import Text, _
+from core.tables.files import File
+from core.tables.holdout import shared_rows, unmatched_labels
+from core.tables.vocabulary import visible
+
+from .. import controls
+from ..notices import show_refusal
+from ..session import Refused, Session, fault
+from ..text import markdown, show_table
+from .record import MOST_LISTED
+from .sources import uploader
+
+
+def edit_classes(session: Session) -> None:
+    cleaning, found = session.study.settings.cleaning, session.study.labelled.labels.found
+    labels = sorted(found, key=found.__getitem__, reverse=True)[:MOST_LISTED]
+    names = [cleaning.renames.get(label, label) for label in labels]
+    frame = pd.DataFrame(
+        {
+            "use": [name is not None for name in names],
+            "label": labels,
+            "rows": [found[label] for label in labels],
+            "name": [name or label for name, label in zip(names, labels, strict=True)],
+        }
+    )
+    config = {
+        "use": st.column_config.CheckboxColumn(_("Use")),
+        "label": st.column_config.TextColumn(_("Label in the file"), disabled=True),
+        "rows": st.column_config.NumberColumn(_("Rows"), disabled=True),
+        "name": st.column_config.TextColumn(_("Class")),
+    }
+
+    def apply(edits: dict[int, dict[str, object]]) -> None:
+        renames = dict(cleaning.renames)
+        for place, changes in edits.items():
+            name = visible(str(changes.get("name") or "")) or labels[place]
+            renames[labels[place]] = name if changes.get("use", True) else None
+        kept = {label: name for label, name in renames.items() if name != label}
+        session.propose(cleaning=replace(cleaning, renames=kept))
+
+    st.caption(_("Type a new name to rename a class, or give two labels one name to merge them."))
+    controls.editor(frame, "classes", apply, column_config=config, width=560)
+
+
+def choose_test_file(session: Session) -> None:
+    study = session.study
+    uploader(_("Labelled rows to test on, with the same columns"), "test", partial(_open, session))
+    if not study.test_files:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        files = Text("Test file: {files}", files=[file.name for file in study.test_files])
+        st.markdown(markdown(files), width="content")
+        st.button(_("Remove"), on_click=_open, args=(session, ()))
+    refusal = fault(study, lambda study: study.test)
+    if refusal is None or refusal.question == "test_classes":
+        _match_labels(session)
+    if refusal and refusal.question != "test_classes":
+        show_refusal(refusal)
+    elif not refusal and (test := study.test) and (errors := classify(study).test):
+        st.markdown(f"**{_('Test error: {rate}', rate=summaries.error_rate(errors))}**")
+        st.caption(
+            _(
+                "Test rows that equal a training row: {count}",
+                count=shared_rows(test, study.dataset),
+            )
+        )
+        if notes := list(islice(test.notes(test.reasons), MOST_LISTED)):
+            show_table(summaries.notes(notes, with_file=True))
+
+
+def _open(session: Session, files: tuple[File, ...]) -> None:
+    study = session.study.tested_on(files)
+    refusal = fault(study, lambda study: study.test)
+    if refusal and refusal.question != "test_classes":
+        session.refused = Refused(refusal, None)
+    else:
+        session.attempt(lambda: study)
+
+
+def _match_labels(session: Session) -> None:
+    study = session.study
+    meanings = study.settings.test_classes
+    titles: dict[str | None, str] = {name: class_title(name) for name in study.dataset.classes}
+
+    def choose(label: str, name: str | None) -> None:
+        session.change(test_classes={**meanings, label: name})
+
+    with st.container(horizontal=True):
+        for place, label in enumerate(unmatched_labels(study.test_table, study.dataset)):
+            question = markdown(Text("Which class is the test file's {label}?", label=label))
+            key = f"meaning{place}"
+            controls.select(
+                question, key, meanings.get(label), titles, partial(choose, label), width=280
+            )

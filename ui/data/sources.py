@@ -1,0 +1,77 @@
+"""Where the data comes from: uploads, pasted cells and the built-in examples."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.examples import EXAMPLES
+from core.language import _
+from core.settings import Settings
+from core.study import Study
+from core.tables.files import File
+
+from .. import controls
+from ..session import Session, Work, fault
+
+
+def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None]) -> None:
+    """Hands over the bytes and empties itself, so that the next upload starts afresh.
+
+    It accepts any file name, since the format is known by the content.
+    """
+    turn = st.session_state.setdefault(f"{name}_turn", 0)
+    key = f"{name}_{turn}"
+
+    def take() -> None:
+        if uploads := st.session_state[key]:
+            with st.spinner(_("Reading the data…"), show_time=True):
+                on_upload(tuple(File(upload.name, upload.getvalue()) for upload in uploads))
+            st.session_state[f"{name}_turn"] = turn + 1
+
+    st.file_uploader(
+        label, accept_multiple_files=True, key=key, on_change=controls.translated(take)
+    )
+
+
+def open_files(session: Session, files: tuple[File, ...]) -> None:
+    study = Study(files, Settings())
+    # Files that hold one class each are often uploaded one after the other.
+    waiting = session.refused and session.refused.work
+    if waiting and _lacks_classes(waiting.study) and _lacks_classes(study):
+        study = waiting.study.joined(files)
+    session.offer(Work(study))
+
+
+def _lacks_classes(study: Study) -> bool:
+    refusal = fault(study, lambda study: study.label)
+    return refusal is not None and refusal.question == "label"
+
+
+def choose_source(session: Session) -> None:
+    uploader(
+        _("Your spreadsheet, or one file for each class"),
+        "upload",
+        lambda f: open_files(session, f),
+    )
+    st.caption(_("Excel, OpenDocument, CSV or plain text, up to 200 MB each."))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.select(
+            _("Or a built-in example"),
+            "example",
+            session.work.example,
+            {key: str(example.title) for key, example in EXAMPLES.items()},
+            lambda key: session.offer(Work(EXAMPLES[key].open(), key)) if key else None,
+        )
+        with st.popover(_("Paste cells")), st.form("paste", border=False, width=420):
+            st.text_area(
+                _("Copy cells in a spreadsheet, and paste them here"), key="pasted", height=200
+            )
+            name = _("pasted cells")
+            st.form_submit_button(
+                _("Use these cells"),
+                on_click=lambda: open_files(
+                    session, (File(name, st.session_state["pasted"].encode()),)
+                ),
+            )
+    if session.work.example:
+        st.caption(str(EXAMPLES[session.work.example].source))

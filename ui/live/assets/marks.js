@@ -1,0 +1,120 @@
+// Everything else that moves with a slider: curves, ellipses, rings and marks.
+
+import { winnerAt } from "./forms.js";
+
+const TURN = 2 * Math.PI;
+const CURVE_STEPS = 160;
+
+function stroke(pen, colour, width, dash = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+  pen.setLineDash(dash);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** The layers that a scene can list, by kind. */
+export const LAYERS = {
+  /** peak · exp(-(x - mean)² / 2 variance), sampled afresh for the part in view. */
+  bell(pen, frame, layer, values) {
+    const [mean, variance] = [values[layer.mean], values[layer.variance]];
+    const peak = layer.peak ? values[layer.peak] : 1;
+    const follow = (low, high) => {
+      const from = Math.max(low, frame.xAt(frame.left));
+      const to = Math.min(high, frame.xAt(frame.left + frame.width));
+      for (let step = 0; from <= to && step <= CURVE_STEPS; step++) {
+        const x = from + ((to - from) * step) / CURVE_STEPS;
+        const y = frame.y(peak * Math.exp(-((x - mean) ** 2) / (2 * variance)));
+        pen.lineTo(frame.x(x), Math.max(y, -frame.height));
+      }
+      return [from, to];
+    };
+    if (layer.band) {
+      pen.beginPath();
+      const [from, to] = follow(values[layer.band[0]], values[layer.band[1]]);
+      pen.lineTo(frame.x(to), frame.y(0));
+      pen.lineTo(frame.x(from), frame.y(0));
+      pen.fillStyle = `${layer.colour}55`;
+      pen.fill();
+    }
+    pen.beginPath();
+    follow(mean - 4.5 * Math.sqrt(variance), mean + 4.5 * Math.sqrt(variance));
+    pen.lineDashOffset = layer.shift; // equal curves of two classes take turns
+    stroke(pen, layer.colour, layer.band ? 2.5 : 2, layer.dash);
+  },
+
+  /** A diamond at the prior mean, with a line to the mean that it pulls on. */
+  pull(pen, frame, layer, values, theme) {
+    const [x, y] = [frame.x(values[layer.prior[0]]), frame.y(values[layer.prior[1]])];
+    const form = values[layer.form];
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.lineTo(frame.x(form[0]), frame.y(form[1]));
+    stroke(pen, layer.colour, 2);
+    pen.beginPath();
+    for (const [dx, dy] of [[0, -9], [9, 0], [0, 9], [-9, 0]]) pen.lineTo(x + dx, y + dy);
+    pen.closePath();
+    pen.fillStyle = theme.paper;
+    pen.fill();
+    stroke(pen, layer.colour, 2.5);
+  },
+};
+
+/** A cross at each mean, and an ellipse at each of the Mahalanobis distances. */
+export function paintClasses(pen, frame, classes, distances, theme) {
+  for (const { form, colour } of classes) {
+    const [x, y] = [frame.x(form[0]), frame.y(form[1])];
+    for (const distance of distances) {
+      // The inverse of the whitener takes a circle to the ellipse.
+      const [across, up] = [frame.xScale * distance, frame.yScale * distance];
+      pen.save();
+      pen.transform(across / form[2], (-up * form[3]) / form[2] / form[4], 0, up / form[4], x, y);
+      pen.beginPath();
+      pen.arc(0, 0, 1, 0, TURN);
+      pen.restore();
+      stroke(pen, colour, 2);
+    }
+    pen.beginPath();
+    for (const [dx, dy] of [[7, 0], [0, 7]]) {
+      pen.moveTo(x - dx, y - dy);
+      pen.lineTo(x + dx, y + dy);
+    }
+    stroke(pen, theme.paper, 6);
+    stroke(pen, theme.ink, 2);
+  }
+}
+
+const ring = document.createElement("canvas");
+const RING = 14;
+
+/** A ring around each drawn row that the classes now get wrong. */
+export function paintMistakes(pen, frame, classes, rows, theme) {
+  // Stamping one small picture is several times faster than stroking a thousand circles.
+  const key = `${theme.ink} ${devicePixelRatio}`;
+  if (ring.dataset.key !== key) {
+    ring.dataset.key = key;
+    ring.width = ring.height = Math.ceil(RING * devicePixelRatio);
+    const stamp = ring.getContext("2d");
+    stamp.arc(ring.width / 2, ring.width / 2, 0.4 * ring.width, 0, TURN);
+    stamp.globalAlpha = 0.8;
+    stroke(stamp, theme.ink, 1.1 * devicePixelRatio);
+  }
+  for (let at = 0; at < rows.length; at += 4) {
+    if (winnerAt(classes, rows[at], rows[at + 1]) === rows[at + 2]) continue;
+    pen.drawImage(ring, frame.x(rows[at]) - RING / 2, frame.y(rows[at + 1]) - RING / 2, RING, RING);
+  }
+}
+
+/** The visitor's points, numbered as in the list and coloured by their verdicts. */
+export function paintPoints(pen, frame, classes, points, theme) {
+  Object.assign(pen, { font: `bold 13px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
+  points.forEach(([x, y], index) => {
+    pen.beginPath();
+    pen.arc(frame.x(x), frame.y(y), 10, 0, TURN);
+    stroke(pen, theme.paper, 7);
+    pen.fillStyle = classes[winnerAt(classes, x, y)].colour;
+    pen.fill();
+    stroke(pen, theme.ink, 2);
+    pen.fillStyle = "#fff";
+    pen.fillText(index + 1, frame.x(x), frame.y(y) + 0.5);
+  });
+}

@@ -1,0 +1,189 @@
+// The pointer on the plane: the posterior under it, the clicked points and their verdicts.
+
+import { element, fill, format, glyph, numberBox, setText, unpack } from "./dom.js";
+import { answerAt } from "./forms.js";
+
+const CLICK_SLOP = 5; // pixels that the pointer may travel in a click
+const DOUBLE_CLICK = 500; // milliseconds
+const ROW_REACH = 6; // pixels within which the pointer is on a row
+const LISTED_CLASSES = 4;
+
+const pointText = (point) => `(${point.map((value) => format(value, "number", 12)).join(", ")})`;
+
+/** No more digits than a pixel can tell, so that the point shown is the point classified. */
+function rounded(value, scale) {
+  const decimals = Math.ceil(Math.log10(Math.abs(scale)));
+  return decimals > 0 ? Number(value.toFixed(Math.min(decimals, 100))) : Math.round(value / 10 ** -decimals) * 10 ** -decimals;
+}
+
+export class Points {
+  constructor(chart, hooks) {
+    Object.assign(this, { chart, hooks, points: [] });
+    this.lines = [element("div", { class: "bl-strong" }), element("div"), element("div")];
+    this.status = element("div", { class: "bl-verdict", role: "status" }, ...this.lines);
+    this.tip = element("div", { class: "bl-tip", hidden: true });
+    this.list = element("ol", { class: "bl-points" });
+    this.node = element("section", { class: "bl-section" });
+    chart.node.append(this.tip);
+    chart.node.addEventListener("pointermove", (event) => this.hover(event.buttons ? null : this.locate(event)));
+    chart.node.addEventListener("pointerleave", () => this.hover(null));
+    chart.node.addEventListener("pointerdown", (event) => this.press(event), true);
+  }
+
+  load(classifier) {
+    const { words, features, largest } = (this.classifier = classifier);
+    this.rows = unpack(classifier.rows);
+    const layout = JSON.stringify([words, features]);
+    if (layout === this.layout) return;
+    [this.layout, this.listed] = [layout, null];
+    const accepts = (value) => Math.abs(value) <= largest;
+    const boxes = features.map((name) => numberBox({ placeholder: name, "aria-label": name }, accepts, words.hint));
+    const onsubmit = (event) => {
+      event.preventDefault();
+      const point = boxes.map(({ read }) => read());
+      if (point.includes(undefined)) return;
+      this.add(point);
+      this.chart.reveal(point);
+    };
+    const clear = element("button", { type: "button", class: "bl-button", onclick: () => this.change([]) }, words.clear);
+    this.node.replaceChildren(
+      element("div", { class: "bl-heading" }, element("h3", {}, words.title), clear),
+      element(
+        "form",
+        { class: "bl-entry", novalidate: true, onsubmit },
+        ...boxes.map(({ box }) => box),
+        element("button", { class: "bl-button" }, words.add),
+        ...boxes.map(({ problem }) => problem),
+      ),
+      this.list,
+    );
+  }
+
+  /** The place under the pointer, or null if that is not on the plane. */
+  locate(event) {
+    if (!this.chart.ready || !event.target.closest(".nsewdrag")) return null;
+    const { left, top } = this.chart.node.getBoundingClientRect();
+    const [across, down] = [event.clientX - left, event.clientY - top];
+    const frame = this.chart.frame();
+    const point = [rounded(frame.xAt(across), frame.xScale), rounded(frame.yAt(down), frame.yScale)];
+    return { across, down, point };
+  }
+
+  press(down) {
+    const place = down.button === 0 && this.locate(down);
+    if (!place) return;
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    const isStill = (event) => Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < CLICK_SLOP;
+    // Plotly covers the page during a press, so the release is heard on the window.
+    const release = () => {
+      stop.abort();
+      if (!(down.timeStamp - this.undo?.time < DOUBLE_CLICK && isStill(this.undo.press))) {
+        this.undo = { time: down.timeStamp, press: down, points: this.points };
+        this.add(place.point);
+      }
+    };
+    addEventListener("pointerup", release, options);
+    addEventListener("pointermove", (event) => isStill(event) || stop.abort(), options);
+    addEventListener("pointercancel", () => stop.abort(), options);
+  }
+
+  /** A double click resets the zoom; its first half was no request for a point. */
+  doubleClick() {
+    if (performance.now() - this.undo?.time < 2 * DOUBLE_CLICK) this.change(this.undo.points);
+  }
+
+  add(point) {
+    this.change([...this.points.filter((other) => String(other) !== String(point)), point]);
+  }
+
+  change(points) {
+    [this.points, this.chosen] = [points, undefined];
+    this.hooks.repaint();
+    this.hooks.send(this.classifier.target, points);
+  }
+
+  hover(place) {
+    this.tip.hidden = !place || !this.classes;
+    if (this.tip.hidden) return;
+    const { across, down, point } = place;
+    const { ranking, posteriors } = answerAt(this.classes, ...point);
+    const row = this.rowNear(across, down);
+    this.tip.replaceChildren(
+      element("div", {}, pointText(point)),
+      ...ranking.slice(0, LISTED_CLASSES).map((c) =>
+        element("div", {}, glyph(this.classes[c]), `${this.classes[c].title}  ${format(posteriors[c], "probability")}`),
+      ),
+      row ? element("div", { class: "bl-note" }, row) : "",
+    );
+    const beside = (at, size) => (at > size / 2 ? `calc(${at - 14}px - 100%)` : `${at + 14}px`);
+    const { clientWidth, clientHeight } = this.chart.node;
+    this.tip.style.transform = `translate(${beside(across, clientWidth)}, ${beside(down, clientHeight)})`;
+  }
+
+  rowNear(across, down) {
+    const [frame, rows] = [this.chart.frame(), this.rows];
+    let [nearest, reach] = [-1, ROW_REACH];
+    for (let at = 0; at < rows.length; at += 4) {
+      const distance = Math.hypot(frame.x(rows[at]) - across, frame.y(rows[at + 1]) - down);
+      if (distance < reach) [nearest, reach] = [at, distance];
+    }
+    if (nearest < 0) return "";
+    const [x, y, code, number] = rows.subarray(nearest, nearest + 4);
+    return `${this.classifier.words.row} ${number}: ${pointText([x, y])} ${this.classes[code].title}`;
+  }
+
+  entry(point, index) {
+    const [mark, verdict, odds] = [element("span", { class: "bl-glyph" }), element("b"), element("span", { class: "bl-odds" })];
+    const choose = () => {
+      this.chosen = index;
+      this.hooks.repaint();
+    };
+    const remove = () => {
+      this.change(this.points.filter((_, other) => other !== index));
+      this.node.querySelector("button").focus({ preventScroll: true });
+    };
+    const name = `${this.classifier.words.remove} ${pointText(point)}`;
+    const node = element(
+      "li",
+      {},
+      element("button", { type: "button", class: "bl-point", onclick: choose }, `${index + 1}. ${pointText(point)} `, mark, verdict, odds),
+      element("button", { type: "button", class: "bl-remove", "aria-label": name, title: name, onclick: remove }, "×"),
+    );
+    return { node, mark, verdict, odds };
+  }
+
+  update(classes) {
+    this.classes = classes;
+    if (String(this.points) !== this.listed) {
+      this.listed = String(this.points);
+      this.entries = this.points.map((point, index) => this.entry(point, index));
+      this.list.replaceChildren(...this.entries.map(({ node }) => node).reverse());
+    }
+    const chosen = Math.min(this.chosen ?? Infinity, this.points.length - 1);
+    let lines = [this.classifier.words.empty, "", ""];
+    this.points.forEach((point, index) => {
+      const answer = answerAt(classes, ...point);
+      const [winner, rival] = answer.ranking.map((c) => classes[c]);
+      const { node, mark, verdict, odds } = this.entries[index];
+      node.classList.toggle("bl-chosen", index === chosen);
+      mark.style.color = winner.colour;
+      setText(mark, winner.glyph);
+      setText(verdict, winner.title);
+      const listed = classes.length > LISTED_CLASSES ? answer.ranking.slice(0, LISTED_CLASSES) : [...classes.keys()];
+      setText(odds, listed.map((c) => `${classes[c].title} ${format(answer.posteriors[c], "probability")}`).join(" · "));
+      if (index !== chosen) return;
+      const fields = {
+        ...answer,
+        point: pointText(point),
+        winner: winner.title,
+        rival: rival.title,
+        posterior: answer.posteriors[answer.ranking[0]],
+        total: answer.likelihood + answer.prior,
+      };
+      lines = this.classifier.verdict.map((parts) => fill(parts, fields));
+      this.status.style.borderColor = winner.colour;
+    });
+    lines.forEach((line, index) => setText(this.lines[index], line));
+  }
+}

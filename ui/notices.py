@@ -1,0 +1,67 @@
+"""What a page says about the data in use, and about what was refused."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.examples import EXAMPLES
+from core.language import Refusal, Text, _
+from core.tables.dataset import Dataset
+
+from .controls import DECIMAL_MARKS
+from .session import Session, Work
+from .shell import PAGES
+from .text import markdown
+
+
+def data_name(session: Session) -> Text:
+    if session.work.example:
+        return EXAMPLES[session.work.example].title
+    return Text("{text}", text=[file.name for file in session.study.files])
+
+
+def rows_in_use(session: Session, data: Dataset) -> None:
+    text = Text(
+        "{name}: {used:,} of {rows:,} rows used",
+        name=data_name(session),
+        used=len(data.used),
+        rows=len(data.table),
+    )
+    with st.container(key="rows_in_use", horizontal_alignment="right"):
+        st.page_link(PAGES / "data.py", label=markdown(text))
+
+
+def show_refusal(refusal: Refusal) -> None:
+    st.error(markdown(refusal.text), icon=":material/error:")
+
+
+def show_fault(session: Session, refusal: Refusal, work: Work | None) -> None:
+    """A refusal, with a button for each answer if it asks about the decimal mark."""
+    show_refusal(refusal)
+    if refusal.question != "decimal" or work is None:
+        return
+    with st.container(horizontal=True):
+        for mark, title in DECIMAL_MARKS.items():
+            reading = replace(work.study.settings.reading, decimal=mark)
+            answered = work._replace(study=work.study.changed(reading=reading))
+            key = f"{mark}_{work is session.work}"
+            st.button(str(title), key=key, on_click=session.offer, args=(answered,), type="primary")
+
+
+def show_refused_change(session: Session) -> None:
+    """Always takes one place on the page, so that the live plot below it stays mounted."""
+    with st.container(key="refused"):
+        if not session.refused:
+            return
+        refusal, work = session.refused
+        show_fault(session, refusal, work)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(_("Your previous data and settings are unchanged."), width="content")
+            if work and refusal.question == "label" and not session.work.example:
+                joined = Work(session.study.joined(work.study.files))
+                st.button(_("Add it to the open files"), on_click=session.offer, args=(joined,))
+            if work and refusal.question != "decimal":
+                st.button(
+                    _("Go on anyway, and fix it here"), on_click=session.offer, args=(work, False)
+                )
+            st.button(_("Dismiss"), on_click=session.change)

@@ -1,0 +1,101 @@
+"""One visitor's work. Every change passes through here, so that a bad one loses nothing."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from core.classification import classify
+from core.edits import apply_edit, without_stale_choices
+from core.examples import EXAMPLES
+from core.language import Refusal
+from core.study import Study
+
+from .live import reported_edits
+
+UNDO_STEPS = 30
+
+
+class Work(NamedTuple):
+    study: Study
+    example: str | None = None  # the key of a built-in example; None for the visitor's own files
+
+
+class Refused(NamedTuple):
+    refusal: Refusal
+    work: Work | None  # what was asked for, if its table could at least be read
+
+
+@dataclass
+class Session:
+    work: Work = field(default_factory=lambda: Work(EXAMPLES["survey"].open(), "survey"))
+    refused: Refused | None = None
+    history: deque[Work] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    confirmed: int = 0  # the number of the last edit taken from the live plot
+
+    @property
+    def study(self) -> Study:
+        return self.work.study
+
+    def change(self, **changes: Any) -> None:
+        """Change a setting that cannot make the data unusable."""
+        self.work, self.refused = self.work._replace(study=self.study.changed(**changes)), None
+
+    def propose(self, **changes: Any) -> None:
+        """Change how the data is read or cleaned, unless that breaks what works."""
+        self.attempt(lambda: self.study.changed(**changes))
+
+    def attempt(self, make: Callable[[], Study]) -> None:
+        try:
+            study = make()
+        except Refusal as refusal:
+            self.refused = Refused(refusal, None)
+            return
+        with suppress(Refusal):  # offer() reports it
+            study = without_stale_choices(study)
+        self.offer(self.work._replace(study=study), strict=fault(self.study) is None)
+
+    def offer(self, work: Work, strict: bool = True) -> None:
+        """Take on new work. If `strict`, only work that can be classified."""
+        if refusal := fault(work.study, lambda study: study.table):
+            self.refused = Refused(refusal, None)
+        elif strict and (refusal := fault(work.study)):
+            self.refused = Refused(refusal, work)
+        else:
+            # Undo reaches back to the previous files only, which bounds the memory that it holds.
+            if work.study.files is not self.study.files:
+                self.history.clear()
+            self.history.append(self.work)
+            self.work, self.refused = work, None
+
+    def undo(self) -> None:
+        if self.history:
+            self.work, self.refused = self.history.pop(), None
+
+    def take_edits(self) -> None:
+        for edit in reported_edits():
+            if edit["number"] > self.confirmed:
+                try:
+                    study = apply_edit(self.study, edit["target"], edit["value"])
+                    self.work, self.refused = self.work._replace(study=study), None
+                except Refusal as refusal:
+                    self.refused = Refused(refusal, None)
+                self.confirmed = edit["number"]
+
+
+def fault(study: Study, use: Callable[[Study], object] = classify) -> Refusal | None:
+    try:
+        use(study)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def current_session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    session: Session = st.session_state["session"]
+    return session

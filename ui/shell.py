@@ -1,0 +1,68 @@
+"""What surrounds every page: language, navigation and style."""
+
+import json
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core.language import LANGUAGES, _, language, language_of
+
+from .session import Session, current_session
+
+HERE = Path(__file__).parent
+PAGES = HERE.parent / "pages"
+_ENTERED = "entered_through_app"
+
+
+def choose_language() -> None:
+    """Follows the browser until the switch is used; the address then remembers the choice."""
+    codes = list(LANGUAGES)
+    chosen = st.segmented_control(
+        "Language / 语言",
+        codes,
+        default=language_of(st.context.locale),
+        required=True,
+        format_func=LANGUAGES.__getitem__,
+        key="lang",
+        bind="query-params",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    language.set(chosen or "en")
+
+
+def apply_style() -> None:
+    # Streamlit's uploader has English words of its own, which the style sheet replaces.
+    words = {"browse": _("Choose files"), "drop": _("or drop them here")}
+    variables = "".join(f"--bl-{k}:{json.dumps(w, ensure_ascii=False)};" for k, w in words.items())
+    sheet = (HERE / "style.css").read_text(encoding="utf-8")
+    st.html(f"<style>:root{{{variables}}}{sheet}</style>")
+
+
+def navigation() -> StreamlitPage:
+    # No icons: Streamlit would fetch the current page's from the web, as the favicon.
+    return st.navigation(
+        [
+            st.Page(PAGES / "data.py", title=_("Data"), default=True),
+            st.Page(PAGES / "estimate.py", title=_("Estimate")),
+            st.Page(PAGES / "classify.py", title=_("Classify")),
+        ],
+        position="top",
+    )
+
+
+def run_page(page: StreamlitPage) -> None:
+    st.session_state[_ENTERED] = True
+    page.run()
+
+
+def begin_page() -> Session:
+    """The first line of every page.
+
+    Until navigation has been registered once, Streamlit runs a file in pages/ without app.py.
+    """
+    if not st.session_state.pop(_ENTERED, False):
+        navigation()
+        st.rerun()
+    return current_session()

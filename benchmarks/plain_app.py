@@ -8,7 +8,13 @@ import plotly.graph_objects as go
 import streamlit as st
 from scipy.stats import multivariate_normal
 
-people = st.cache_data(pd.read_csv)(os.environ["PEOPLE_CSV"])
+
+@st.cache_data
+def read_people() -> pd.DataFrame:
+    return pd.read_csv(os.environ["PEOPLE_CSV"])
+
+
+people = read_people()
 prior = st.slider("Class prior", 0.005, 0.995, 0.5, 0.005)
 
 x = np.linspace(people["height"].min(), people["height"].max(), 100)

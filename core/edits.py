@@ -8,6 +8,7 @@ import numpy as np
 
 from . import survey_lab
 from .classification import classify
+from .display import digits_for, number
 from .estimation import LARGEST, check_belief, estimate
 from .language import Refusal
 from .settings import Belief, Point
@@ -35,8 +36,8 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
         case ["class_priors", ("empirical" | "equal") as preset]:
             return study.changed(priors=preset)
         case ["belief", feature, name, field] if field in vars(Belief()):
-            number: Any = int(value) if field == "rows" else float(value)
-            belief = replace(beliefs.get((feature, name), Belief()), **{field: number})
+            given: Any = int(value) if field == "rows" else float(value)
+            belief = replace(beliefs.get((feature, name), Belief()), **{field: given})
             check_belief(belief, name)
             return study.changed(beliefs=beliefs | {(feature, name): belief})
         case ["default_beliefs", *features]:
@@ -44,9 +45,14 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
         case ["strong_beliefs", *features]:
             for feature in set(features) & set(study.features):
                 for e in estimate(study, feature):
-                    even = e.variance / len(e.values)  # as narrow as the likelihood
+                    # As narrow as the likelihood and on top of it, so that a drag starts from
+                    # the boundary that is there and moves each mean half as far as the prior.
                     belief = beliefs.get((feature, e.name), Belief())
-                    beliefs[feature, e.name] = replace(belief, prior_variance=float(f"{even:.3g}"))
+                    beliefs[feature, e.name] = replace(
+                        belief,
+                        prior_mean=float(number(e.mean, digits_for(e.mean, e.variance**0.5, 4))),
+                        prior_variance=float(number(e.variance / len(e.values), 3)),
+                    )
             return study.changed(beliefs=beliefs)
         case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):
             return study.changed(beliefs=beliefs | usual, estimated=next(iter(usual))[0])

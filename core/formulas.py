@@ -74,16 +74,17 @@ def estimates(estimate: Estimate, ddof: int) -> list[str]:
     posterior = estimate.posterior()
     variance = _latex(posterior.covariance.item())
     total = _latex(estimate.sample_mean(rows).item() * rows, digits + 2)
+    mean, sum_of_all = _latex(estimate.mean, digits), _latex(estimate.mean * size, digits + 2)
+    scatter = _latex(estimate.variance * (size - ddof), 8)
+    sigma, sigma_0 = _latex(known), _latex(prior_variance)
     return [
-        rf"\hat\mu = \frac1N \sum_k x_k = \frac{{{_latex(estimate.mean * size, digits + 2)}}}{{{size}}}"
-        rf" = {_latex(estimate.mean, digits)}, \qquad"
+        rf"\hat\mu = \frac1N \sum_k x_k = \frac{{{sum_of_all}}}{{{size}}} = {mean}, \qquad"
         rf" \hat\sigma^2 = \frac1{{{'N-1' if ddof else 'N'}}} \sum_k (x_k - \hat\mu)^2"
-        rf" = \frac{{{_latex(estimate.variance * (size - ddof), 8)}}}{{{size - ddof}}}"
-        rf" = {_latex(estimate.variance)}",
-        rf"\sigma_N^2 = \frac1{{N/\sigma^2 + 1/\sigma_0^2}}"
-        rf" = \frac1{{{rows}/{{({_latex(known)})}} + 1/{{({_latex(prior_variance)})}}}} = {variance}",
-        rf"\mu_N = \sigma_N^2 \left(\frac{{\sum_k x_k}}{{\sigma^2}} + \frac{{\mu_0}}{{\sigma_0^2}}\right)"
-        rf" = {variance} \left(\frac{{{total}}}{{{_latex(known)}}}"
-        rf" + \frac{{{_latex(prior_mean, digits)}}}{{{_latex(prior_variance)}}}\right)"
+        rf" = \frac{{{scatter}}}{{{size - ddof}}} = {_latex(estimate.variance)}",
+        r"\sigma_N^2 = \left(\frac N{\sigma^2} + \frac1{\sigma_0^2}\right)^{-1}"
+        rf" = \left(\frac{{{rows}}}{{{sigma}}} + \frac1{{{sigma_0}}}\right)^{{-1}} = {variance}",
+        r"\mu_N = \sigma_N^2 \left(\frac{\sum_k x_k}{\sigma^2} + \frac{\mu_0}{\sigma_0^2}\right)"
+        rf" = {variance} \left(\frac{{{total}}}{{{sigma}}}"
+        rf" + \frac{{{_latex(prior_mean, digits)}}}{{{sigma_0}}}\right)"
         rf" = {_latex(posterior.mean.item(), digits)}",
     ]

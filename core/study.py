@@ -99,7 +99,7 @@ class Study:
     @property
     def estimated(self) -> str:
         """The feature whose mean and variance are estimated."""
-        wanted = self.settings.estimated
+        wanted = self.settings.estimated or self.label
         return wanted if wanted in self.table.columns and wanted != self.label else self.features[0]
 
     @property

@@ -53,7 +53,13 @@ if study.settings.bayesian:
 
 st.subheader(_("The boundary's equation"), anchor=False)
 x1, x2 = map(column_title, study.features)
-st.caption(markdown(Text("x₁ is {x1} and x₂ is {x2}.", x1=x1, x2=x2)))
+variables = Text(
+    "x₁ is {x1} and x₂ is {x2}. Where the expression is positive, the class named first is the "
+    "more probable.",
+    x1=x1,
+    x2=x2,
+)
+st.caption(markdown(variables))
 pairs = list(combinations(range(len(names)), 2))
 if len(pairs) > MOST_LISTED_PAIRS:
     titles = {(i, j): f"{names[i]} / {names[j]}" for i, j in pairs}

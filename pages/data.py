@@ -1,10 +1,13 @@
 """Data: open a file, check what was understood, and see every cell that is left out."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.classification import classify
 from core.figures.data import class_shares, scatter_matrix
 from core.language import _
+from ui.controls import fold
 from ui.data import classes, editor, reading, record, sources
 from ui.live import show_scene
 from ui.notices import show_fault
@@ -49,22 +52,15 @@ with left_out:
     record.show_left_out(session, data)
 
 record.offer_downloads(session, data)
-if (
-    part := st.expander(
-        _("Scatter matrix, to help choose features"), key="matrix", on_change="rerun"
-    )
-).open:
-    with part:
-        show_scene(scatter_matrix(study), key="matrix_plot", height=640)
-if (
-    part := st.expander(_("Corrected, tidied and unusual cells"), key="notes", on_change="rerun")
-).open:
-    with part:
-        record.show_other_notes(session, data)
-if (
-    part := st.expander(_("Rename, merge or switch off classes"), key="rename", on_change="rerun")
-).open:
-    with part:
-        classes.edit_classes(session)
-with st.expander(_("A separate test file"), expanded=bool(study.test_files)):
-    classes.choose_test_file(session)
+fold(
+    _("Scatter matrix, to help choose features"),
+    "matrix",
+    lambda: show_scene(scatter_matrix(study), key="matrix", height=680),
+)
+fold(
+    _("Corrected, tidied and unusual cells"),
+    "notes",
+    partial(record.show_other_notes, session, data),
+)
+fold(_("Rename, merge or switch off classes"), "classes", partial(classes.edit_classes, session))
+fold(_("A separate test file"), "test", partial(classes.choose_test_file, session))

@@ -53,13 +53,18 @@ def bound(
 def select(
     label: str,
     key: str,
-    value: Value,
+    value: Value | None,
     titles: Mapping[Value, str],
     on_change: Callable[[Value], None],
     **options: Any,
 ) -> None:
     options |= {"options": list(titles), "format_func": titles.__getitem__}
-    bound(st.selectbox, label, key, value, on_change, placeholder=_("Choose"), **options)
+
+    def chosen(choice: Value | None) -> None:
+        if choice is not None:
+            on_change(choice)
+
+    bound(st.selectbox, label, key, value, chosen, placeholder=_("Choose"), **options)
 
 
 def editor(
@@ -91,9 +96,9 @@ def editor(
     st.data_editor(frame, key=key, on_change=take, hide_index=True, **options)
 
 
-def fold(label: str, key: str, draw: Callable[[], None], expanded: bool = False) -> None:
+def fold(label: str, key: str, draw: Callable[[], None]) -> None:
     """An expander whose content is computed only while it is open."""
-    part = st.expander(label, expanded, key=f"fold_{key}", on_change="rerun")
+    part = st.expander(label, key=f"fold_{key}", on_change="rerun")
     if part.open:
         with part:
             draw()
@@ -128,14 +133,14 @@ def feature_selects(session: Session, **options: Any) -> None:
     """The two features of the plane. Choosing the other axis's feature swaps them."""
     features = session.study.features
 
-    def choose(place: int, name: str | None) -> None:
+    def choose(place: int, name: str) -> None:
         chosen = list(session.study.features)
         if name in chosen and place < len(chosen):
             chosen[chosen.index(name)] = chosen[place]
-        chosen[place : place + 1] = [name] if name else []
+        chosen[place : place + 1] = [name]
         session.propose(features=tuple(dict.fromkeys(chosen)))
 
     for place, label in enumerate([_("Feature x₁"), _("Feature x₂")]):
         value = features[place] if place < len(features) else None
-        titles: dict[Any, str] = {**feature_titles(session)}
+        titles = feature_titles(session)
         select(label, f"feature{place}", value, titles, partial(choose, place), **options)

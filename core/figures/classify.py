@@ -97,7 +97,7 @@ def _weight_values(index: int, posterior: MeanPosterior) -> dict[str, Floats]:
 
 
 def _belief_values(result: Classification) -> dict[str, Floats]:
-    values = {}
+    values: dict[str, Floats] = {}
     for index, (means, variances) in enumerate(zip(*result.mean_priors, strict=True)):
         values |= _weight_values(index, result.posterior(index, means, variances))
         for j in range(2):
@@ -110,10 +110,10 @@ def _mean_priors(result: Classification, contests: list[Contest]) -> list[Spec]:
     features = result.data.features
     buttons = [
         scene.button(_("Weak default"), "default_beliefs", *features),
-        scene.button(_("Strong"), "strong_beliefs", *features),
+        scene.button(_("Strong, at the sample means"), "strong_beliefs", *features),
     ]
     hint = scene.note(_("A weak prior barely moves the boundary: lower its variance."))
-    sections = [scene.section(_("Priors for the means"), [hint], buttons)]
+    sections = [scene.section(_("Mean priors"), [hint], buttons)]
     estimates = [estimate(result.study, feature) for feature in features]
     for index, name in enumerate(result.data.classes):
         for j, feature in enumerate(features):
@@ -217,6 +217,9 @@ def _classifier(result: Classification, drawn: Integers) -> Spec:
             "remove": _("Remove"),
             "clear": _("Remove all"),
             "row": _("Row"),
+            "alone": scene.sentence(
+                Text("No boundary in view: {winner} wins everywhere here", winner=winner)
+            ),
             "hint": _("Give a number."),
             "empty": _("Click the plot, or type a point, to classify it. Drag to zoom."),
         },

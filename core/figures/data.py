@@ -8,10 +8,21 @@ from ..language import _
 from ..study import Study
 from ..tables.dataset import Dataset
 from .scene import still
-from .style import Spec, axis, class_label, clouds, column_label, corner_note, figure, look, thinned
+from .style import (
+    Spec,
+    axis,
+    class_label,
+    clouds,
+    column_label,
+    corner_note,
+    figure,
+    look,
+    padded,
+    thinned,
+)
 
 MOST_FEATURES = 6
-MOST_POINTS = 8000
+MOST_POINTS = 10_000
 GAP = 0.008
 
 
@@ -46,6 +57,8 @@ def scatter_matrix(study: Study) -> Spec:
     traces: list[Spec] = []
     axes: Spec = {}
     thinner = False
+    # A row or a column of the matrix is labelled once, so its cells must share their range.
+    ranges = [padded(study.using([name]).X) for name in names]
     for cell, (column, row) in enumerate(combinations(range(len(names)), 2), 1):
         data = study.using([names[column], names[row]])
         drawn = thinned(data, MOST_POINTS // comb(len(names), 2))
@@ -61,7 +74,12 @@ def scatter_matrix(study: Study) -> Spec:
         ):
             title = column_label(names[index]) if outer else ""
             axes[f"{letter}axis{suffix}"] = axis(
-                title, domain=domain, anchor=other, showticklabels=outer, fixedrange=True
+                title,
+                range=ranges[index],
+                domain=domain,
+                anchor=other,
+                showticklabels=outer,
+                fixedrange=True,
             )
     notes = []
     if len(names) < len(study.overview.features):
@@ -69,6 +87,8 @@ def scatter_matrix(study: Study) -> Spec:
     if thinner:
         notes.append(_("A random sample of the rows is drawn."))
     chart = figure(
-        traces, annotations=corner_note(" ".join(notes), top=True), **({"xaxis": {}} | axes)
+        traces,
+        annotations=corner_note(" ".join(notes), top=True),
+        **({"xaxis": {"fixedrange": True}} | axes),
     )
     return still(chart, _("Scatter matrix, to help choose features"), names)

@@ -143,7 +143,7 @@ def _row(index: int, apart: bool) -> str:
 
 
 def _layers(index: int, row: str) -> list[Spec]:
-    def bell(axes: list[str], mean: str, variance: str, dash: list[int], **more: object) -> Spec:
+    def bell(axes: list[str], mean: str, variance: str, dash: list[float], **more: object) -> Spec:
         keys = {"mean": f"{mean}.{index}", "variance": f"{variance}.{index}", "shift": 4 * index}
         return (
             {"kind": "bell", "axes": axes, "colour": look(index).colour, "dash": dash} | keys | more

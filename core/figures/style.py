@@ -46,7 +46,12 @@ def column_label(name: str) -> str:
 
 
 def axis(title: str, **options: Any) -> Spec:
-    return {"title": {"text": title, "standoff": 8}, "zeroline": False, "type": "linear", **options}
+    return {
+        "title": {"text": title, "standoff": 8, "font": {"size": 14}},
+        "zeroline": False,
+        "type": "linear",
+        **options,
+    }
 
 
 def legend(y: float = 1) -> Spec:
@@ -65,7 +70,7 @@ def figure(traces: list[Spec], **layout: Any) -> Spec:
 
 
 def padded(values: Floats, share: float = 0.08) -> list[float]:
-    low, high = float(values.min()), float(values.max())
+    low, high = (float(values.min()), float(values.max())) if values.size else (0, 0)
     margin = share * (high - low) or 1
     return [low - margin, high + margin]
 

@@ -80,9 +80,10 @@ def group_rows(y: ArrayLike, rows: int) -> tuple[NDArray[Any], list[Integers]]:
     while rows and waiting[first := waiting.argmax()]:
         try:
             same = labels == labels[first]
+            missing = not same[first] or labels[first] is None
         except TypeError:  # pandas' NA refuses to be compared
-            same = np.zeros(rows, dtype=bool)
-        if not same[first] or labels[first] is None:
+            missing = True
+        if missing:
             raise Refusal("y has a missing label. Remove that row, or give it a class.")
         groups.append(same.nonzero()[0])
         if len(groups[-1]) == 1:

@@ -66,7 +66,7 @@ class Cells:
         order[list(texts)] = len(self) + np.arange(len(texts))
         return Cells.stack([self, Cells.of(list(texts.values()))]).take(order)
 
-    def text(self, row: int) -> str:
+    def text(self, row: int | np.intp) -> str:
         code = self.codes[row]
         return number_text(self.numbers[row]) if code == NUMBER else self.texts[code]
 
@@ -89,11 +89,12 @@ class Grid:
 
     sheet: str | None
     columns: Sequence[Cells]
-    first_row: int = 1  # the row number that Excel or a text editor shows for index 0
+    rows: Integers  # the row numbers that Excel or a text editor shows
     misaligned: Sequence[int] = ()  # rows whose cells may be in the wrong columns
     delimiter: str | None = None  # for text files
 
     @classmethod
-    def of(cls, sheet: str | None, rows: Iterable[Sequence[object]], first_row: int = 1) -> Self:
-        columns = zip_longest(*rows, fillvalue="")
-        return cls(sheet, [Cells.of(column) for column in columns], first_row)
+    def of(cls, sheet: str | None, rows: Iterable[Sequence[object]]) -> Self:
+        filled = {number: row for number, row in enumerate(rows, 1) if row.count("") < len(row)}
+        columns = zip_longest(*filled.values(), fillvalue="")
+        return cls(sheet, [Cells.of(column) for column in columns], np.array(list(filled), np.intp))

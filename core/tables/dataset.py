@@ -200,7 +200,7 @@ class Dataset:
         """Why no row is usable."""
         if not self.classes:
             return Refusal(
-                "No label in {column} occurs twice. Choose the column that holds the class.",
+                "{column} has no label that occurs twice. Choose the column that holds the class.",
                 column=self.labelled.label,
             )
         return Refusal(

@@ -68,7 +68,7 @@ def read_delimited(file: str, text: str) -> Grid:
         columns.append(cells if order is None else cells.take(order))
     if '"' in text:
         _require_closed_quotes(file, columns, delimiter, width)
-    return Grid(None, columns, misaligned=misaligned, delimiter=delimiter)
+    return Grid(None, columns, np.arange(1, height + 1), misaligned, delimiter)
 
 
 def _single_spaced(text: str) -> str:
@@ -138,7 +138,7 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
     if delimiter in ("\t", SPACE) and (len(cells) < width or delimiter == SPACE):
         unmarked = line.strip().lstrip("#%").strip()
         heading = not any(map(is_number, cells))
-        # Tabs typed as spaces; or headings with a space inside, as in `height (cm)` and `性别 男1女0`.
+        # Tabs typed as spaces; or headings with a space, as in `height (cm)` and `性别 男1女0`.
         for gap in (r"\s+", r"\s*\t\s*|\s{2,}", r"\s+(?![\s(（\[]|[男女]\W?\d|\d\W?[男女])"):
             if len(other := re.split(gap, unmarked if heading else line.strip())) == width:
                 return [cell.strip('"') for cell in other], True

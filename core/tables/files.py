@@ -12,6 +12,7 @@ from .limits import check_file_size
 from .workbooks import read_compound, read_zipped
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+DOCUMENTS = ("%PDF", "{\\rtf")
 ZIP = b"PK\x03\x04"
 # A compound file, or the bare records of Excel 2 to 5, which some exporters still write.
 XLS = (b"\xd0\xcf\x11\xe0", b"\x09\x00\x04\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
@@ -50,7 +51,8 @@ def _read_text(name: str, data: bytes) -> list[Grid]:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if decoded is None or "\0" in (text := str(decoded)) or text.startswith(("%PDF", "{\\rtf")):
+    text = "" if decoded is None else str(decoded)
+    if decoded is None or 100 * text.count("\0") > len(text) or text.startswith(DOCUMENTS):
         raise not_a_table(name)
     if not text.strip():
         raise Refusal("{file} is empty. Choose the file that holds the data.", file=name)

@@ -33,9 +33,14 @@ def class_key(label: str) -> str:
     """What the spellings of one class share: `M`, `male` and ` 男 ` all give `male`."""
     if (written := read_number(label)) and not written.unit:
         return number_text(written.value("point") + 0)
-    if term := term_of(label, (MALE, FEMALE)):
+    if term := term_of(_bare(label), (MALE, FEMALE)):
         return term.english
-    return re.sub(r"(?<!\d) | (?!\d)", "", fold(label).strip("'\""))
+    return re.sub(r"(?<!\d) | (?!\d)", "", _bare(fold(label)))
+
+
+def _bare(label: str) -> str:
+    """Without quotation marks, or the punctuation that ends a typed answer."""
+    return label.strip("'\"").rstrip(".,;。，；、 ") or label
 
 
 def read_legend(header: str) -> dict[str, str]:
@@ -117,7 +122,7 @@ def _name_spellings(
     names: dict[str, str] = {}
     for position in np.argsort(-counts, kind="stable"):  # the commonest spelling names the class
         key = keys[position]
-        names.setdefault(key, key if read_number(key) else visible(texts[position]).strip("'\""))
+        names.setdefault(key, key if read_number(key) else _bare(visible(texts[position])))
 
     def outcome(key: str) -> str | Reason:
         if not key or key in gaps:

@@ -43,7 +43,8 @@ def check_shape(file: str, rows: int, columns: int, spare_rows: int = HEAD_ROWS)
 def too_many_cells(file: str) -> Refusal:
     return Refusal(
         "{file} reaches past the limit of {rows:,} rows, {columns:,} columns or {cells:,} cells. "
-        "Keep only what you need, and delete any stray cell far from the table (Ctrl+End finds it).",
+        "Keep only what you need, and delete any stray cell far from the table (Ctrl+End finds "
+        "it).",
         file=file,
         rows=MAX_ROWS,
         columns=MAX_COLUMNS,

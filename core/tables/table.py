@@ -116,7 +116,7 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
 
 
 def match_columns(file: str, names: Sequence[str], reference: Sequence[str]) -> list[int | None]:
-    """Where each heading stands in `reference`: by name, then by meaning, or by position if blank."""
+    """Each heading's place in `reference`: by name, then by meaning; by position if blank."""
     places: list[int | None] = [None] * len(names)
     for key in (fold, lambda name: split_unit(name)[0], term_of):
         keys = [key(name) for name in reference]

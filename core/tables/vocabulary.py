@@ -82,41 +82,9 @@ MISSING = frozenset(
         "未知",
     ]
 )
-SUMMARIES = frozenset(
-    [
-        "合计",
-        "总计",
-        "小计",
-        "总和",
-        "求和",
-        "汇总",
-        "平均",
-        "平均值",
-        "平均数",
-        "均值",
-        "方差",
-        "标准差",
-        "最大值",
-        "最小值",
-        "中位数",
-        "计数",
-        "total",
-        "totals",
-        "subtotal",
-        "grandtotal",
-        "sum",
-        "mean",
-        "average",
-        "avg",
-        "median",
-        "variance",
-        "sd",
-        "std",
-        "stdev",
-        "min",
-        "max",
-        "count",
-    ]
+SUMMARIES = re.compile(
+    "合计|总计|小计|总和|求和|汇总|平均[值数]?|均值|方差|标准差|最[大小]值|中位数|计数|"
+    "(?:sub|grand)?totals?|sum|mean|average|avg|median|variance|sd|std|stdev|min|max|count"
 )
 
 _UNIT_SPELLINGS = {

@@ -4,8 +4,9 @@ import io
 import zipfile
 
 from .cells import Grid
+from .extents import check_extents
 from .faults import not_a_table, protected
-from .limits import check_shape, check_unpacked_size, too_many_cells
+from .limits import MAX_CELLS, check_shape, check_unpacked_size, too_many_cells
 
 
 def read_compound(file: str, data: bytes) -> list[Grid]:
@@ -31,7 +32,8 @@ def read_compound(file: str, data: bytes) -> list[Grid]:
             return xlrd.error_text_from_code.get(content, "#N/A")
         return bool(content) if kind == xlrd.XL_CELL_BOOLEAN else content
 
-    check_shape(file, sum(s.nrows * s.ncols for s in book.sheets()) // 256, 256)
+    if sum(sheet.nrows * sheet.ncols for sheet in book.sheets()) > MAX_CELLS:
+        raise too_many_cells(file)
     return [
         Grid.of(
             sheet.name,
@@ -52,8 +54,9 @@ def read_zipped(file: str, data: bytes) -> list[Grid]:
             is_workbook = b"spreadsheet" in archive.read("mimetype")
         else:
             is_workbook = any(name.lower().startswith("xl") for name in names)
-    if not is_workbook:
-        raise not_a_table(file)
+        if not is_workbook:
+            raise not_a_table(file)
+        check_extents(file, archive)
 
     grids = []
     cells = 0
@@ -66,10 +69,10 @@ def read_zipped(file: str, data: bytes) -> list[Grid]:
                 continue
             sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
             check_shape(file, sheet.height, sheet.width)
-            cells += sheet.height * sheet.width
-            check_shape(file, cells // 1000, 1000)
-            rows = sheet.to_python(preserve_errors=True)
-            grids.append(Grid.of(entry.name, rows, (sheet.start or (0, 0))[0] + 1))
+            if (cells := cells + sheet.height * sheet.width) > MAX_CELLS:
+                raise too_many_cells(file)
+            if sheet.start:
+                grids.append(Grid.of(entry.name, sheet.iter_rows(preserve_errors=True)))
     except calamine.PasswordError as error:
         raise protected(file) from error
     except calamine.CalamineError as error:

@@ -92,9 +92,9 @@ def _open(session: Session, files: tuple[File, ...]) -> None:
 def _match_labels(session: Session) -> None:
     study = session.study
     meanings = study.settings.test_classes
-    titles: dict[str | None, str] = {name: class_title(name) for name in study.dataset.classes}
+    titles = {name: class_title(name) for name in study.dataset.classes}
 
-    def choose(label: str, name: str | None) -> None:
+    def choose(label: str, name: str) -> None:
         session.change(test_classes={**meanings, label: name})
 
     with st.container(horizontal=True):

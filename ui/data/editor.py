@@ -14,9 +14,10 @@ from core.tables.reasons import Reason
 from .. import controls
 from ..session import Session
 
-LEFT_OUT, UNUSUAL, CORRECTED = "❌ ", "⚠️ ", "✏️ "
-PAGE_CELLS = 10_000
-FEWEST_PAGE_ROWS = 50
+LEFT_OUT, UNUSUAL = "✖ ", "⚠ "
+PAGE_ROWS = 1000
+WIDE_PAGE_ROWS = 50
+WIDE_FROM = 30  # columns
 
 
 def edit_table(session: Session, data: Dataset | None) -> None:
@@ -36,7 +37,8 @@ def edit_table(session: Session, data: Dataset | None) -> None:
     places = {row: place for place, row in enumerate(rows.tolist())}
     for row, name in corrections:
         if row in places:
-            cells[name][places[row]] = CORRECTED + cells[name][places[row]]
+            before = study.original.columns[name].cells.text(row)
+            remarks[places[row]].append(_("corrected; the file has “{value}”", value=before))
 
     # Columns are keyed by position, so that no header can collide with the added ones.
     frame = pd.DataFrame(
@@ -63,18 +65,18 @@ def edit_table(session: Session, data: Dataset | None) -> None:
                     wanted[row] = bool(value)
                     continue
                 name, text = names[int(key)], str(value or "")
-                for mark in (CORRECTED, LEFT_OUT, UNUSUAL):
+                for mark in (LEFT_OUT, UNUSUAL):
                     text = text.removeprefix(mark.strip()).lstrip()
                 corrected[row, name] = text
                 if text == study.original.columns[name].cells.text(row):
                     del corrected[row, name]
         session.attempt(lambda: with_rows(study.changed(corrections=corrected), wanted))
 
-    controls.editor(frame, "table", apply, column_config=config, height=330, row_height=28)
+    controls.editor(frame, "table", apply, column_config=config, height=320, row_height=28)
     st.caption(
         _(
-            "❌ left out · ⚠️ unusual, but kept · ✏️ corrected. Double-click a cell to correct it; "
-            "untick a row to leave it out."
+            "✖ left out · ⚠ unusual, but kept. Double-click a cell to correct it; untick a row to "
+            "leave it out."
         )
     )
 
@@ -89,7 +91,7 @@ def _choose_rows(session: Session, data: Dataset | None) -> Integers:
             marked = np.logical_or.reduce([*data.reasons.values(), *data.suspects.values()])
             marked[[row for row, _name in session.study.settings.corrections]] = True
             rows = rows[marked]
-        size = max(PAGE_CELLS // len(table.columns), FEWEST_PAGE_ROWS)
+        size = PAGE_ROWS if len(table.columns) < WIDE_FROM else WIDE_PAGE_ROWS
         start = 0
         if len(rows) > size:
             start = st.selectbox(

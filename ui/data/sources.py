@@ -60,7 +60,7 @@ def choose_source(session: Session) -> None:
             "example",
             session.work.example,
             {key: str(example.title) for key, example in EXAMPLES.items()},
-            lambda key: session.offer(Work(EXAMPLES[key].open(), key)) if key else None,
+            lambda key: session.offer(Work(EXAMPLES[key].open(), key)),
         )
         with st.popover(_("Paste cells")), st.form("paste", border=False, width=420):
             st.text_area(

@@ -1,7 +1,7 @@
 // The live plot: shows a scene from core.figures, and reports the visitor's edits.
 
 import { Chart } from "./chart.js";
-import { element } from "./dom.js";
+import { element, fill, setText } from "./dom.js";
 import { currentClasses } from "./forms.js";
 import { LAYERS, paintClasses, paintMistakes, paintPoints } from "./marks.js";
 import { Panel } from "./panel.js";
@@ -91,7 +91,8 @@ class LivePlot {
     if (classifier) {
       chart.within(undefined, (under, over, frame) => {
         paintMistakes(over, frame, classes, points.rows, chart.theme);
-        paintRegions(under, over, frame, classes, classifier.contours, chart.theme.ink);
+        const sole = paintRegions(under, over, frame, classes, classifier.contours, chart.theme.ink);
+        setText(points.notice, sole ? fill(classifier.words.alone, { winner: sole.title }) : "");
       });
     }
     for (const layer of layers) {

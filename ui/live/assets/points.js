@@ -24,7 +24,8 @@ export class Points {
     this.tip = element("div", { class: "bl-tip", hidden: true });
     this.list = element("ol", { class: "bl-points" });
     this.node = element("section", { class: "bl-section" });
-    chart.node.append(this.tip);
+    this.notice = element("div", { class: "bl-notice" });
+    chart.node.append(this.notice, this.tip);
     chart.node.addEventListener("pointermove", (event) => this.hover(event.buttons ? null : this.locate(event)));
     chart.node.addEventListener("pointerleave", () => this.hover(null));
     chart.node.addEventListener("pointerdown", (event) => this.press(event), true);

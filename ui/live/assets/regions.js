@@ -113,7 +113,7 @@ function trace({ scores, zones, image }, frame, count, contours) {
   return { boundary, bands };
 }
 
-/** Shading and contours go under the data, the boundary over it. */
+/** Shading and contours go under the data, the boundary over it. Gives the sole winner, if any. */
 export function paintRegions(under, over, frame, classes, contours, ink) {
   const columns = Math.ceil(frame.width / CELL) + 1;
   const rows = Math.ceil(frame.height / CELL) + 1;
@@ -131,4 +131,6 @@ export function paintRegions(under, over, frame, classes, contours, ink) {
   Object.assign(over, { strokeStyle: ink, lineWidth: 2.5, lineCap: "square" });
   over.stroke(boundary);
   over.lineCap = "butt";
+  const first = nodes.zones[0] >> 3;
+  return nodes.zones.every((zone) => zone >> 3 === first) ? classes[first] : null;
 }

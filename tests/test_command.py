@@ -1,0 +1,108 @@
+"""The `bayeslab` command."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+from core.cli import main
+from samples import HEADER, ROWS, X, Y, rewritten, text, with_cell, xls
+
+MEN = X[np.array(Y) == "男"]
+
+
+@pytest.fixture
+def run(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = [
+        ["编号", "性别 男1女0", *HEADER[2:]],
+        *rewritten(1, "女男".index),
+        [61, 1, "\x1b[2J", 70, ""],
+    ]
+    (tmp_path / "数据.xls").write_bytes(xls(table))
+    (tmp_path / "test.txt").write_bytes(text(rewritten(1, {"男": "A", "女": "B"}.get, ROWS), " "))
+    (tmp_path / "slip.csv").write_bytes(text(with_cell(8, 3, 6500)))
+
+    def run(line):
+        status = main(line.split())
+        out, err = capsys.readouterr()
+        return json.loads(out) if "--json" in line else (status, out, err)
+
+    return run
+
+
+def test_classify(run):
+    found = run("classify 数据.xls --point 165,50 --point -1,2 --priors 男=0.3 0=0.7 --json")
+    oracle = QuadraticDiscriminantAnalysis(priors=[0.7, 0.3]).fit(X[:, :2], Y)
+    assert found["features"] == HEADER[2:4]
+    assert [(c["name"], c["n"], c["prior"]) for c in found["classes"]] == [
+        ("女", 20, 0.7),
+        ("男", 40, 0.3),
+    ]
+    posteriors = [list(point["posterior"].values()) for point in found["points"]]
+    np.testing.assert_allclose(posteriors, oracle.predict_proba([[165, 50], [-1, 2]]), atol=1e-9)
+    assert found["training"] == {"n": 60, "errors": (oracle.predict(X[:, :2]) != Y).sum()}
+    [note] = found["left_out"]
+    assert [note[key] for key in ("file", "row", "column", "reason")] == [
+        "数据.xls",
+        62,
+        "身高(cm)",
+        "not a number",
+    ]
+
+
+def test_estimate(run):
+    found = run(
+        "estimate 数据.xls --feature 5 --prior male=4500,10000 --known-variance 550000 --json"
+    )
+    men = found["classes"][1]
+    variance = 1 / (40 / 550_000 + 1 / 10_000)
+    assert (men["ml"]["mean"], men["ml"]["variance"]) == pytest.approx(
+        (MEN[:, 2].mean(), MEN[:, 2].var())
+    )
+    assert men["bayes"]["variance"] == pytest.approx(variance)
+    assert men["bayes"]["mean"] == pytest.approx(variance * (MEN[:, 2].sum() / 550_000 + 0.45))
+
+
+def test_data_options(run):
+    found = run("classify 数据.xls --test test.txt --test-class A=男 B=女 --ddof 1 --json")
+    assert found["test"] == found["training"] | {"shared_rows": 60}
+    np.testing.assert_allclose(found["classes"][1]["covariance"], np.cov(MEN[:, :2].T))
+    assert run("classify slip.csv --json")["training"]["n"] == 59
+    found = run("classify slip.csv --keep-wild --rename 男=men --json")
+    assert [(c["name"], c["n"]) for c in found["classes"]] == [("men", 40), ("女", 20)]
+
+
+def test_tables_are_readable_and_cells_cannot_steer_the_terminal(run):
+    status, out, _ = run("classify 数据.xls --point 165,50")
+    assert status == 0
+    assert "(165, 50)  女 female" in out
+    assert "\\x1b[2J" in out
+    assert "\x1b" not in out
+    assert "最大似然估计" in run("estimate 数据.xls --lang zh")[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("classify none.xls", "no file none.xls"),
+        ("classify .", "cannot be opened"),
+        ("classify 数据.xls --point 1", "needs 2 values"),
+        ("classify 数据.xls --point a,b", "Write it as X,Y"),
+        ("classify 数据.xls --point nan,1", "Write it as X,Y"),
+        ("classify 数据.xls --features age", "no column age"),
+        ("classify 数据.xls --features 3 3", "given twice"),
+        ("classify 数据.xls --priors 男=0.9 女=0.9", "sum to 1.8"),
+        ("classify 数据.xls --sheet b", "no sheet b"),
+        ("classify 数据.xls --test test.txt", "--test-class"),
+        ("classify 数据.xls --ddof 2", "invalid choice"),
+        ("estimate 数据.xls --prior cat=1,1", "no class cat"),
+        ("estimate 数据.xls --known-variance 0", "positive number"),
+        ("estimate --lang zh", "缺少必需的参数"),
+    ],
+)
+def test_a_refusal_is_one_line_and_status_2(run, line, cause):
+    status, out, err = run(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err

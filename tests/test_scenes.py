@@ -1,0 +1,92 @@
+"""What a slider carries for a stop equals what Python computes once that stop is committed."""
+
+import base64
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from core.classification import classify
+from core.edits import apply_edit, points_of
+from core.examples import EXAMPLES
+from core.figures.classify import classify_scene
+from core.figures.data import class_shares, scatter_matrix
+from core.figures.estimate import estimate_scene, shared_bins
+from core.settings import Settings
+from core.study import Study
+from samples import HEADER, TABLE, csv_file, rewritten
+
+SCENES = {
+    "classify": lambda study: classify_scene(classify(study.changed(bayesian=True, ellipses=True))),
+    "estimate": lambda study: estimate_scene(study.changed(apart=True, density=False)),
+}
+
+
+def sliders(scene):
+    return [item for part in scene["panel"] for item in part["items"] if item["kind"] == "slider"]
+
+
+def tracks(slider):
+    return {
+        name: np.frombuffer(base64.b64decode(track)).reshape(slider["count"], -1)
+        for name, track in slider["tracks"].items()
+    }
+
+
+@pytest.mark.parametrize("example", ["survey", "iris"])
+@pytest.mark.parametrize("kind", SCENES)
+def test_stops_equal_committed_values(example, kind):
+    study = EXAMPLES[example].open()
+    scene = SCENES[kind](study)
+    for slider in sliders(scene):
+        along = tracks(slider)
+        for stop in (0, slider["count"] // 3, -1):
+            value = along[slider["key"]][stop].item()
+            committed = SCENES[kind](apply_edit(study, slider["target"], value))["values"]
+            for name, expected in committed.items():
+                shown = along[name][stop] if name in along else scene["values"][name]
+                np.testing.assert_allclose(
+                    shown, expected, rtol=1e-9, err_msg=f"{slider['name']} {name}"
+                )
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_figures_are_valid_plotly_and_plain_json(example):
+    study = EXAMPLES[example].open()
+    for scene in (
+        *(make(study) for make in SCENES.values()),
+        class_shares(study.dataset),
+        scatter_matrix(study),
+    ):
+        assert go.Figure(json.loads(json.dumps(scene, allow_nan=False))["figure"]).data
+
+
+def test_ranges_let_the_prior_win_and_lose():
+    for slider in sliders(SCENES["classify"](EXAMPLES["survey"].open())):
+        if slider["target"][-1] == "prior_variance":
+            weights = tracks(slider)[slider["key"].replace("prior_variance", "data_weight")]
+            assert weights[0] < 0.03
+            assert weights[-1] > 0.99
+
+
+def test_histograms_hold_every_row_and_bins_suit_rounded_data():
+    study = EXAMPLES["survey"].open().changed(density=False)
+    bars = [trace for trace in estimate_scene(study)["figure"]["data"] if trace["type"] == "bar"]
+    assert [sum(bar["y"]) for bar in bars] == study.using(["身高(cm)"]).counts.tolist()
+    sizes = np.repeat(np.arange(35, 46), 100)
+    assert set(np.histogram(sizes, shared_bins(sizes))[0]) == {100}
+
+
+def test_lab_points_need_centimetres_and_kilograms():
+    study = Study((csv_file(TABLE),), Settings())
+    assert points_of(study) == ((165, 50), (175, 55))
+    assert points_of(study.changed(features=("4", "3"))) == ((50, 165), (55, 175))
+    assert points_of(study.changed(features=("3", "5"))) == ()
+    inches = [["id", "sex", "height", *HEADER[3:]], *rewritten(2, lambda cm: cm / 2.54)]
+    assert points_of(Study((csv_file(inches),), Settings())) == ()
+
+
+def test_points_follow_their_features_when_axes_swap():
+    study = apply_edit(EXAMPLES["survey"].open(), ["points", "身高(cm)", "体重(kg)"], [[180, 70]])
+    assert points_of(study.changed(features=("体重(kg)", "身高(cm)"))) == ((70, 180),)

@@ -16,6 +16,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, FloatRect, Locator, Page
 
 from common import print_header, print_row, simulated_people
+
 from harness import STREAMLIT, chromium, go_to, serve, settle, upload
 
 HERE = Path(__file__).resolve().parent

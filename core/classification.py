@@ -1,12 +1,12 @@
 """Study -> the classifier on the chosen features, and how it does."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from .estimation import estimate
+from .lazy import lazy
 from .stats.arrays import Floats
 from .stats.bayesian import MeanPosterior, update_mean
 from .stats.fitting import fit_moments
@@ -30,7 +30,7 @@ class Classification:
     def data(self) -> Dataset:
         return self.study.dataset
 
-    @cached_property
+    @lazy
     def model(self) -> Model:
         """The model that decides: with Bayesian means, the predictive N(μ_N, Σ + Σ_N)."""
         if not self.study.settings.bayesian:
@@ -40,7 +40,7 @@ class Classification:
             self.fitted, means=posterior.mean, covariances=posterior.predictive_covariance
         )
 
-    @cached_property
+    @lazy
     def mean_priors(self) -> tuple[Floats, Floats]:
         """Prior means and prior variances, each of shape (classes, features)."""
         assumed = np.array(
@@ -56,12 +56,12 @@ class Classification:
             means, variances, fitted.means[classes], fitted.covariances[classes], rows
         )
 
-    @cached_property
+    @lazy
     def training(self) -> Errors:
         wrong = self.model.decide(self.data.X) != self.data.codes
         return Errors(len(wrong), int(wrong.sum()))
 
-    @cached_property
+    @lazy
     def test(self) -> Errors | None:
         if (test := self.study.test) is None:
             return None

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from os import PathLike
 from typing import Any
 
 from .language import Refusal
+from .lazy import lazy
 from .settings import Settings
 from .tables import guess
 from .tables.dataset import Cleaning, Dataset, Labelled
@@ -60,15 +60,15 @@ class Study:
         """A fresh study of these files and more. A file replaces its namesake."""
         return Study(tuple({file.name: file for file in self.files + files}.values()), Settings())
 
-    @cached_property
+    @lazy
     def original(self) -> Table:
         return read_table(self.files, self.settings.reading)
 
-    @cached_property
+    @lazy
     def table(self) -> Table:
         return self.original.corrected(self.settings.corrections)
 
-    @cached_property
+    @lazy
     def label(self) -> str:
         if self.settings.label is not None:
             return self.table.find(self.settings.label).name
@@ -76,15 +76,15 @@ class Study:
             return column.name
         raise guess.no_class_column(self.table)
 
-    @cached_property
+    @lazy
     def labelled(self) -> Labelled:
         return Labelled(self.table, self.label, self.settings.cleaning)
 
-    @cached_property
+    @lazy
     def measurements(self) -> list[str]:
         return guess.measurements(self.table, self.label)
 
-    @cached_property
+    @lazy
     def features(self) -> tuple[str, ...]:
         if not self.settings.features:
             return guess.default_features(self.table, self.label)
@@ -122,15 +122,15 @@ class Study:
             self._datasets[key] = Dataset(self.labelled, key)
         return self._datasets[key]
 
-    @cached_property
+    @lazy
     def _datasets(self) -> dict[tuple[str, ...], Dataset]:
         return {}
 
-    @cached_property
+    @lazy
     def test_table(self) -> Table:
         return read_table(self.test_files, Reading(decimal=self.settings.reading.decimal))
 
-    @cached_property
+    @lazy
     def test(self) -> Dataset | None:
         if not self.test_files:
             return None

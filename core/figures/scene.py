@@ -171,7 +171,7 @@ def still(figure: Spec, description: str, view: Sequence[object] = ()) -> Spec:
             "Pan": _("Pan"),
             "Zoom in": _("Zoom in"),
             "Zoom out": _("Zoom out"),
-            "Reset axes": _("Reset axes"),
+            "reset": _("Reset axes"),
             "save": _("Save as PNG"),
             "exact": _("exact value"),
         },

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..language import Refusal
+from ..lazy import lazy
 from .arrays import Floats, Integers, as_points, frozen, require_finite
 from .gaussians import Forms
 
@@ -43,11 +43,11 @@ class Model:
         for name in ("means", "covariances", "priors"):
             object.__setattr__(self, name, frozen(getattr(self, name)))
 
-    @cached_property
+    @lazy
     def forms(self) -> Forms:
         return Forms.of(self.means, self.covariances)
 
-    @cached_property
+    @lazy
     def log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return frozen(np.log(self.priors))

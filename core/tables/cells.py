@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..lazy import lazy
 from ..stats.arrays import Flags, Floats, Integers
 
 BLANK = 0
 NUMBER = -1
+# Up to this many distinct texts, comparing all cells with each is quicker than a look-up.
+FEW_TEXTS = 12
+
+Entry = TypeVar("Entry", bound=np.generic)
 
 # What is trimmed from both ends of a cell: white space, and marks that take up no room.
 PADDING = " \t\r\n\v\f\x1a\xa0\u2007\u2009\u202f\u3000\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -46,13 +51,14 @@ class Cells:
         if len(parts) == 1:
             return parts[0]
         index = {"": BLANK}
-        codes = [
-            np.array([*(index.setdefault(t, len(index)) for t in part.texts), NUMBER], np.int32)[
-                part.codes
-            ]
-            for part in parts
-        ]
-        return cls(np.concatenate([p.numbers for p in parts]), np.concatenate(codes), list(index))
+        codes = []
+        for part in parts:
+            places = [index.setdefault(text, len(index)) for text in part.texts]
+            moved = places != list(range(len(places)))
+            codes.append(
+                np.array([*places, NUMBER], np.int32).take(part.codes) if moved else part.codes
+            )
+        return cls(joined([part.numbers for part in parts]), joined(codes), list(index))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -70,13 +76,36 @@ class Cells:
         code = self.codes[row]
         return number_text(self.numbers[row]) if code == NUMBER else self.texts[code]
 
+    @lazy
     def counts(self) -> Integers:
         """How many cells hold each of `texts`."""
+        if len(self.texts) <= FEW_TEXTS:
+            return np.array(
+                [np.count_nonzero(self.codes == code) for code in range(len(self.texts))]
+            )
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """The text cells that pass a test."""
-        return np.array([*(bool(test(text)) for text in self.texts), False])[self.codes]
+        passed = [
+            bool(count and test(text)) for text, count in zip(self.texts, self.counts, strict=True)
+        ]
+        return self.spread(np.array([*passed, False]))
+
+    def spread(self, entries: NDArray[Entry]) -> NDArray[Entry]:
+        """For each cell its entry: there is one for each of `texts`, and a last for numbers."""
+        if (entries[np.flatnonzero(self.counts)] == entries[NUMBER]).all():
+            return np.full(len(self), entries[NUMBER])
+        return entries[self.codes]
+
+
+def joined(arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
+    """np.concatenate, but with no copy of one array, or of one value that is broadcast to all."""
+    if len(arrays) == 1:
+        return arrays[0]
+    if all(a.strides == (0,) for a in arrays) and len({a[:1].tobytes() for a in arrays}) == 1:
+        return np.broadcast_to(arrays[0][:1], sum(map(len, arrays)))
+    return np.concatenate(arrays)
 
 
 def number_text(value: float) -> str:

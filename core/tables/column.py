@@ -1,12 +1,12 @@
 """One named column, and its cells read as numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..lazy import lazy
 from ..stats.arrays import Floats, Integers
 from .cells import BLANK, NUMBER, Cells
 from .numbers import Mark, Written, decimal_mark, read_number
@@ -34,31 +34,31 @@ class Column:
     def term(self) -> Term | None:
         return term_of(self.name)
 
-    @cached_property
+    @lazy
     def sample(self) -> Cells:
         """Rows from all over the column: enough to tell what kind of column it is."""
         if len(self.cells) <= SAMPLE_ROWS:
             return self.cells
         return self.cells.take(np.linspace(0, len(self.cells) - 1, SAMPLE_ROWS).astype(np.intp))
 
-    @cached_property
+    @lazy
     def sample_texts(self) -> dict[int, Written | None]:
         return _read_texts(self.sample)
 
-    @cached_property
+    @lazy
     def sample_values(self) -> Floats:
         return self._read(self.sample, self.sample_texts).values
 
-    @cached_property
+    @lazy
     def numbers(self) -> Numbers:
         return self._read(self.cells, _read_texts(self.cells))
 
-    @cached_property
+    @lazy
     def unit(self) -> str:
         """The header's unit; else the one on most cells; else the usual one for such a column."""
         if stated := split_unit(self.name)[1]:
             return stated
-        counts = self.sample.counts()
+        counts = self.sample.counts
         units: dict[str, int] = {}
         for code, written in self.sample_texts.items():
             if written and written.unit in UNITS:
@@ -68,12 +68,12 @@ class Column:
         most = 2 * units.get(commonest, 0) > len(self.sample) - counts[BLANK]
         return commonest if most or (not usual and len(units) == 1) else usual
 
-    @cached_property
+    @lazy
     def is_numeric(self) -> bool:
         numbers = np.isfinite(self.sample_values).sum()
         return bool(2 * numbers > (self.sample.codes != BLANK).sum())
 
-    @cached_property
+    @lazy
     def is_identifier(self) -> bool:
         """A row counter or a student number."""
         if IDENTIFIER.search(fold(self.name)):
@@ -99,7 +99,7 @@ class Column:
             np.where(cells.codes == NUMBER, cells.numbers, values[cells.codes])
             if readable
             else cells.numbers,
-            reasons[cells.codes],
+            cells.spread(reasons),
             np.flatnonzero(np.isin(cells.codes, doubtful) if mark is None else []),
         )
 
@@ -119,5 +119,5 @@ class Column:
 
 
 def _read_texts(cells: Cells) -> dict[int, Written | None]:
-    present = np.flatnonzero(cells.counts()[1:]) + 1
+    present = np.flatnonzero(cells.counts[1:]) + 1
     return {code: read_number(cells.texts[code]) for code in present.tolist()}

@@ -1,8 +1,9 @@
 """Table + Cleaning -> Dataset: the rows in use, and the record of all the others."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language import Refusal, Text
+from ..lazy import lazy
 from ..stats.arrays import Flags, Floats, Integers
 from ..stats.fitting import Moments, class_moments
 from . import outliers
@@ -20,6 +22,7 @@ from .reasons import Reason
 from .table import Table
 
 WHOLE_ROW = ""
+PARALLEL_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,16 @@ class Labelled:
     def classes(self) -> tuple[str, ...]:
         return self.labels.classes
 
-    @cached_property
+    @lazy
     def groups(self) -> list[Integers]:
-        codes = np.where(self.in_class, self.labels.codes, -1)
-        return [np.flatnonzero(codes == code) for code in range(len(self.classes))]
+        codes = self.labels.codes
+        return [np.flatnonzero((codes == c) & self.in_class) for c in range(len(self.classes))]
+
+    def screen(self, names: Sequence[str]) -> None:
+        """Screen several long columns side by side."""
+        if len(self.table) > PARALLEL_ROWS and self.groups:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                list(pool.map(self.screened, names))
 
     def screened(self, name: str) -> Screened:
         if name not in self._screened:
@@ -91,14 +100,17 @@ class Labelled:
             ).asking("decimal")
         suspect = np.zeros(len(values), dtype=np.uint8)
         for group in self.groups:
-            rows = group[reasons[group] == 0]
-            wild = outliers.wild(members := values[rows])
-            suspect[rows[wild]] = Reason.WILD
-            suspect[rows[~wild][outliers.unusual(members[~wild])]] = Reason.UNUSUAL
+            members = values.take(rows := group)
+            if (unread := np.isnan(members)).any():
+                rows, members = rows[~unread], members[~unread]
+            if (wild := outliers.wild(members)).any():
+                suspect[rows[wild]] = Reason.WILD
+                rows, members = rows[~wild], members[~wild]
+            suspect[rows[outliers.unusual(members)]] = Reason.UNUSUAL
         leaves = (suspect == Reason.WILD) & (not self.cleaning.keep_wild)
         leaves |= (suspect == Reason.UNUSUAL) & self.cleaning.drop_unusual
         leaves[list(self.cleaning.restored)] = False
-        return Screened(values, np.where(leaves, suspect, reasons), suspect)
+        return Screened(values, reasons + suspect * leaves, suspect)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,28 +128,32 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return self.labelled.classes
 
-    @cached_property
+    @lazy
     def used(self) -> Integers:
         """Indices into the table."""
+        self.labelled.screen(self.features)
         usable = [self.labelled.screened(name).reasons == 0 for name in self.features]
         return np.flatnonzero(np.logical_and.reduce([self.labelled.in_class, *usable]))
 
-    @cached_property
+    @lazy
     def X(self) -> Floats:
         """Shape (rows, features)."""
-        return np.column_stack([self.labelled.screened(n).values[self.used] for n in self.features])
+        columns = np.empty((len(self.features), len(self.used)))
+        for name, column in zip(self.features, columns, strict=True):
+            self.labelled.screened(name).values.take(self.used, out=column, mode="clip")
+        return columns.T
 
-    @cached_property
+    @lazy
     def codes(self) -> Integers:
         """Each row's class, as an index into `classes`."""
-        return self.labelled.labels.codes[self.used]
+        return self.labelled.labels.codes[self.used].astype(np.intp)
 
     @property
     def y(self) -> NDArray[np.str_]:
         """Each row's class name."""
         return np.array(self.classes)[self.codes]
 
-    @cached_property
+    @lazy
     def groups(self) -> list[Integers]:
         """For each class, its rows of X."""
         return [np.flatnonzero(self.codes == code) for code in range(len(self.classes))]
@@ -146,7 +162,7 @@ class Dataset:
     def counts(self) -> Integers:
         return np.array([len(group) for group in self.groups], dtype=np.intp)
 
-    @cached_property
+    @lazy
     def moments(self) -> Moments:
         if not len(self.used):
             raise self.empty()
@@ -159,12 +175,12 @@ class Dataset:
             )
         return class_moments(self.X, self.groups)
 
-    @cached_property
+    @lazy
     def repeated(self) -> int:
         """How many rows equal an earlier one in class and features."""
         return len(self.X) - len(np.unique(self.fingerprints))
 
-    @cached_property
+    @lazy
     def fingerprints(self) -> NDArray[np.uint64]:
         """A 64-bit hash of each row's class and features."""
         hashes = np.array([hash(name) for name in self.classes]).view(np.uint64)[self.codes]
@@ -173,7 +189,7 @@ class Dataset:
             hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x94D049BB133111EB)
         return hashes
 
-    @cached_property
+    @lazy
     def reasons(self) -> dict[str, NDArray[np.uint8]]:
         """By column, why each cell leaves its row out."""
         data = self.labelled.skipped == 0
@@ -185,7 +201,7 @@ class Dataset:
             **{name: reasons * (data & on) for name, reasons in cells.items()},
         }
 
-    @cached_property
+    @lazy
     def suspects(self) -> dict[str, NDArray[np.uint8]]:
         """By column, the wild and unusual cells that are kept."""
         screened = {name: self.labelled.screened(name) for name in self.features}

@@ -4,6 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -19,29 +22,29 @@ from .numbers import is_number
 SPACE = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", SPACE)  # the earlier wins a tie
 MAX_LINE = 100_000
+HEAD_BYTES = 500_000
 
+_LINE_END = re.compile(r"\r\n?|\n")
 _PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
 _MAYBE_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
 
 
-def read_delimited(file: str, text: str) -> Grid:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.count("\n")
-    check_shape(file, lines, 1)
-    head = [line[:MAX_LINE] for line in text[: 40 * MAX_LINE].split("\n", HEAD_ROWS)[:HEAD_ROWS]]
+def read_delimited(file: str, data: bytes) -> Grid:
+    """`data` is UTF-8."""
+    start = data[:HEAD_BYTES].decode("utf-8-sig", "ignore")
+    head = [line[:MAX_LINE] for line in _LINE_END.split(start, HEAD_ROWS)[:HEAD_ROWS]]
     _, delimiter, width = max(
         (_fit(head, delimiter) for delimiter in DELIMITERS), key=lambda fit: fit[0]
     )
-    check_shape(file, lines, width)
     if delimiter == "，":
-        text, delimiter = text.replace("，", ","), ","
+        data, delimiter = data.replace("，".encode(), b","), ","
     if delimiter == SPACE:
-        text = _single_spaced(text)
+        data = _single_spaced(data.decode("utf-8-sig")).encode()
 
+    check_shape(file, _count_lines(data), width)
     with parsing(file):
-        table, ragged = _parse(text, delimiter, width)
+        table, ragged = _parse(data, delimiter, width)
     rows: dict[int, list[str]] = {}
     misaligned = []
     for index, line in ragged.items():
@@ -56,22 +59,36 @@ def read_delimited(file: str, text: str) -> Grid:
 
     # Where commas occur inside numbers, 1.234 may mean a thousand and is kept as text for now.
     commas = any(re.search(r"\d,\d", cell) for line in head for cell in _split(line, delimiter))
-    regular = np.ones(height, dtype=bool)
-    regular[list(rows)] = False
-    order = np.argsort(np.concatenate([np.flatnonzero(regular), list(rows)])) if rows else None
-    columns = []
-    for j in range(widest):
-        chunks = table.column(j).chunks if j < width else [pa.repeat("", table.num_rows)]
-        if rows:
-            chunks.append(pa.array([row[j] if j < len(row) else "" for row in rows.values()]))
-        cells = _cells(chunks, commas)
-        columns.append(cells if order is None else cells.take(order))
-    if '"' in text:
+    order = None
+    if rows:
+        order = np.argsort(
+            np.append(np.delete(np.arange(height), list(rows)), list(rows)), kind="stable"
+        )
+
+    def chunks(j: int) -> list[pa.Array]:
+        regular = table.column(j).chunks if j < width else [pa.repeat("", table.num_rows)]
+        refitted = [row[j] if j < len(row) else "" for row in rows.values()]
+        return [*regular, pa.array(refitted)] if rows else regular
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        pieces = [pool.map(partial(_cells, commas=commas), chunks(j)) for j in range(widest)]
+        columns = [Cells.stack(list(parts) or [Cells.filled(0)]) for parts in pieces]
+    if order is not None:
+        columns = [cells.take(order) for cells in columns]
+    if b'"' in data:
         _require_closed_quotes(file, columns, delimiter, width)
     return Grid(None, columns, np.arange(1, height + 1), misaligned, delimiter)
 
 
+def _count_lines(data: bytes) -> int:
+    """In blocks that stay in the cache, which is several times quicker than bytes.count."""
+    blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // 200_000 + 1)
+    ends = [end for end in b"\n\r" if end in data]
+    return max((sum(np.count_nonzero(block == end) for block in blocks) for end in ends), default=1)
+
+
 def _single_spaced(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     for space in "\t\xa0\u3000":
         text = text.replace(space, SPACE)
     while "  " in text:
@@ -106,7 +123,7 @@ def _fit(head: Sequence[str], delimiter: str) -> tuple[float, str, int]:
     return count, delimiter, width
 
 
-def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, dict[int, str]]:
+def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int, str]]:
     """The rows that have `width` cells, and the text of the others by their row index."""
     ragged: dict[int, str] = {}
 
@@ -115,20 +132,24 @@ def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, dict[int, s
         return "skip"
 
     names = [str(j) for j in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(text.encode()),
-        # Row numbers are known only to the single-threaded reader.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values='"' in text,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
+    layout = {
+        "delimiter": delimiter,
+        "newlines_in_values": b'"' in data,
+        "ignore_empty_lines": False,
+    }
+    read = partial(
+        pyarrow.csv.read_csv,
+        convert_options=pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         ),
     )
+    try:
+        options = pyarrow.csv.ReadOptions(column_names=names)
+        table = read(pa.BufferReader(data), options, pyarrow.csv.ParseOptions(**layout))
+    except pa.ArrowInvalid:  # ragged rows, whose numbers only the single-threaded reader knows
+        options.use_threads = False
+        lenient = pyarrow.csv.ParseOptions(**layout, invalid_row_handler=set_aside)
+        table = read(pa.BufferReader(data), options, lenient)
     return table, ragged
 
 
@@ -150,19 +171,14 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
     return cells, not shifted
 
 
-def _cells(chunks: Sequence[pa.Array], commas: bool) -> Cells:
-    parts = []
-    for chunk in chunks:
-        try:
-            numbers = chunk.cast(pa.float64()).to_numpy()
-            plain = np.isfinite(numbers)
-        except pa.ArrowInvalid:
-            numbers, plain = np.full(len(chunk), np.nan), np.zeros(len(chunk), dtype=bool)
-        if commas or not plain.all():
-            parts.append(_mixed_cells(chunk, commas))
-        else:
-            parts.append(Cells(numbers, np.full(len(chunk), NUMBER, dtype=np.int32), [""]))
-    return Cells.stack(parts or [Cells.filled(0)])
+def _cells(chunk: pa.Array, commas: bool) -> Cells:
+    """Arrow's conversion is tried on the first cells alone, since it fails slowly."""
+    if not commas:
+        with suppress(pa.ArrowInvalid):
+            chunk[:8].cast(pa.float64())
+            if np.isfinite(numbers := chunk.cast(pa.float64()).to_numpy()).all():
+                return Cells(numbers, np.broadcast_to(np.int32(NUMBER), len(chunk)), [""])
+    return _mixed_cells(chunk, commas)
 
 
 def _mixed_cells(chunk: pa.Array, commas: bool) -> Cells:
@@ -179,14 +195,16 @@ def _mixed_cells(chunk: pa.Array, commas: bool) -> Cells:
     codes[~is_plain] = [
         index.setdefault(text, len(index)) for text in distinct.filter(pc.invert(plain)).to_pylist()
     ]
-    return Cells(numbers, codes, list(index)).take(encoded.indices.to_numpy())
+    rows = encoded.indices.to_numpy().astype(np.intp)
+    numbers = numbers.take(rows) if is_plain.any() else np.broadcast_to(np.nan, len(rows))
+    return Cells(numbers, codes.take(rows), list(index))
 
 
 def _require_closed_quotes(file: str, columns: Sequence[Cells], delimiter: str, width: int) -> None:
     """A quotation mark that is never closed would swallow the rows after it into one cell."""
 
     def holds_rows(text: str) -> bool:
-        rows = (line.split(delimiter) for line in text.split("\n")[1:]) if "\n" in text else ()
+        rows = (line.split(delimiter) for line in _LINE_END.split(text)[1:])
         return any(len(row) == width and any(map(is_number, row)) for row in rows)
 
     for cells in columns:

@@ -52,9 +52,9 @@ def _read_text(name: str, data: bytes) -> list[Grid]:
 
     decoded = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     text = "" if decoded is None else str(decoded)
-    if decoded is None or 100 * text.count("\0") > len(text) or text.startswith(DOCUMENTS):
+    if decoded is None or _is_binary(text) or text.startswith(DOCUMENTS):
         raise not_a_table(name)
-    if not text.strip():
+    if not text or text.isspace():
         raise Refusal("{file} is empty. Choose the file that holds the data.", file=name)
     if re.match(r"\s*<(?:[?!]|(?:html|table|meta|head|body|style|div|workbook)\b)", text, re.I):
         from .markup import EXCEL_XML, read_excel_xml, read_html
@@ -64,4 +64,9 @@ def _read_text(name: str, data: bytes) -> list[Grid]:
             return (read_excel_xml if is_xml else read_html)(name, text)
     from .delimited import read_delimited
 
-    return [read_delimited(name, text)]
+    return [read_delimited(name, data if decoded.encoding == "utf_8" else text.encode())]
+
+
+def _is_binary(text: str) -> bool:
+    """One stray NUL does not make a text file binary."""
+    return "\0" in text and 100 * text.count("\0") > len(text)

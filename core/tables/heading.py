@@ -1,9 +1,9 @@
 """Finding the header among a sheet's first rows, and the column names that it gives."""
 
 from collections import Counter
-from functools import cached_property
 from statistics import median
 
+from ..lazy import lazy
 from .numbers import is_number
 from .vocabulary import MISSING, UNITS, fold, visible
 
@@ -21,13 +21,13 @@ class Head:
         self.filled = [sum(map(bool, row)) for row in rows]
         self.with_numbers = [row for row, count in enumerate(self.numbers) if count]
 
-    @cached_property
+    @lazy
     def measures(self) -> list[int]:
         """The columns that mostly hold numbers."""
         rows = self.with_numbers
         return [j for j in self.columns if 2 * sum(self.numeric[r][j] for r in rows) > len(rows)]
 
-    @cached_property
+    @lazy
     def data_start(self) -> int:
         usual = median(self.numbers[row] for row in self.with_numbers)
 
@@ -40,7 +40,7 @@ class Head:
             (r for r in self.with_numbers if all(flags[r : r + RUN])), self.with_numbers[-1]
         )
 
-    @cached_property
+    @lazy
     def _values(self) -> list[Counter[str]]:
         return [Counter(row[j] for row in self.rows[self.data_start :]) for j in self.columns]
 
@@ -55,7 +55,7 @@ class Head:
             if self._values[j][cell] <= repeats
         ]
 
-    @cached_property
+    @lazy
     def _numbered(self) -> bool:
         """Whether the first row is 0, 1, 2 and so on: what pandas writes over unnamed columns."""
         cells = [cell for cell in self.rows[0] if cell]

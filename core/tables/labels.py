@@ -24,7 +24,7 @@ MAX_SPELLINGS = 5000
 
 class Labels(NamedTuple):
     classes: tuple[str, ...]  # sorted
-    codes: Integers  # for each row an index into `classes`, or -1
+    codes: NDArray[np.int8]  # for each row an index into `classes`, or -1
     reasons: NDArray[np.uint8]  # why, where the code is -1
     found: Mapping[str, int]  # the rows of each label, before any renaming
 
@@ -62,13 +62,15 @@ def read_legend(header: str) -> dict[str, str]:
 def spellings(cells: Cells) -> tuple[list[str], Integers]:
     """The distinct cells as text, and the index of each row's."""
     plain = cells.codes == NUMBER
-    numbers = np.unique(cells.numbers[plain])[: MAX_SPELLINGS + 1]
-    present = np.flatnonzero(cells.counts())
+    present = np.flatnonzero(cells.counts)
     position = np.zeros(len(cells.texts) + 1, dtype=np.intp)
     position[present] = np.arange(len(present))
-    index = position[cells.codes]
-    index[plain] = len(present) + numbers.searchsorted(cells.numbers[plain])
-    return [cells.texts[code] for code in present.tolist()] + [*map(number_text, numbers)], index
+    texts, index = [cells.texts[code] for code in present.tolist()], cells.spread(position)
+    if plain.any():
+        numbers = np.unique(cells.numbers[plain])[: MAX_SPELLINGS + 1]
+        index[plain] = len(present) + numbers.searchsorted(cells.numbers[plain])
+        texts += map(number_text, numbers)
+    return texts, index
 
 
 def read_labels(
@@ -84,7 +86,7 @@ def read_labels(
     texts, index = spellings(column.cells)
     if len(texts) > MAX_SPELLINGS:
         raise _too_many(column)
-    counts = np.bincount(index[rows], minlength=len(texts))
+    counts = np.bincount(index if rows.all() else index[rows], minlength=len(texts))
     named = _name_spellings(column.name, texts, counts, known or {})
     outcomes = [
         n if isinstance(n, Reason) else renames.get(n, n) or Reason.CLASS_OFF for n in named
@@ -101,12 +103,14 @@ def read_labels(
     classes = tuple(sorted(name for name in sizes if sizes[name] > (known is None)))
     if len(classes) > MAX_CLASSES:
         raise _too_many(column)
-    codes = np.array([classes.index(o) if o in classes else -1 for o in outcomes], dtype=np.intp)
+    codes = np.array([classes.index(o) if o in classes else -1 for o in outcomes], dtype=np.int8)
     reasons = [
         0 if name in classes else name if isinstance(name, Reason) else Reason.ALONE
         for name in outcomes
     ]
-    return Labels(classes, codes[index], np.array(reasons, dtype=np.uint8)[index], tally(named))
+    return Labels(
+        classes, codes.take(index), np.array(reasons, dtype=np.uint8).take(index), tally(named)
+    )
 
 
 def _name_spellings(

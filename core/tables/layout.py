@@ -62,26 +62,23 @@ def find_block(file: str, grid: Grid, header_row: int | None = None) -> Block | 
         return None
     if header is not None and header in grid.misaligned:
         names = _realign(file, names, head.rows[heading.stop], int(grid.rows[header]))
+    span = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
     kept = [
         (name, cells)
-        for name, cells in zip(names, (_rows(c, body) for c in grid.columns), strict=True)
+        for name, cells in zip(names, (c.take(span) for c in grid.columns), strict=True)
         if name or (cells.codes != BLANK).any()
     ]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
     check_shape(file, len(body), len(columns), spare_rows=0)
 
     skipped = np.zeros(len(body), dtype=np.uint8)
-    skipped[np.isin(body, grid.misaligned)] = Reason.MISALIGNED
+    if grid.misaligned:
+        skipped[np.isin(body, grid.misaligned)] = Reason.MISALIGNED
     _mark_non_data(skipped, names, columns)
     number = None if header is None else int(grid.rows[header])
     size = sum(head.numbers) / len(head.rows) * len(body)
     origin = Origin(file, grid.sheet, number, grid.delimiter)
-    return Block(origin, names, columns, grid.rows[body], skipped, size)
-
-
-def _rows(cells: Cells, rows: Integers) -> Cells:
-    unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    return cells.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
+    return Block(origin, names, columns, grid.rows[span], skipped, size)
 
 
 def _realign(file: str, names: list[str], first_data: list[str], row: int) -> list[str]:
@@ -102,9 +99,9 @@ def _mark_non_data(skipped: NDArray[np.uint8], names: list[str], columns: list[C
     rows = len(skipped)
     # A word such as "Average" on more than a few rows is a label, not a summary.
     few = min(max(rows // 20, 1), 5)
-    echoes = np.zeros(rows, dtype=np.intp)
+    echoes = np.zeros(rows, dtype=np.int16)
     for name, cells in zip(names, columns, strict=True):
-        rare = np.flatnonzero((counts := cells.counts()) * (counts <= few))
+        rare = np.flatnonzero((counts := cells.counts) * (counts <= few))
         summaries = [code for code in rare.tolist() if _summary_word(cells.texts[code])]
         if summaries:
             skipped[np.isin(cells.codes, summaries)] = Reason.SUMMARY

@@ -12,27 +12,29 @@ def wild(values: Floats) -> Flags:
     """Grow the middle 90% outward through every gap of at most twice its span; flag the rest."""
     if len(values) < MIN_VALUES:
         return np.zeros(len(values), dtype=bool)
-    ordered = np.sort(values) / 4  # so that twice a span cannot overflow
+    ordered = np.sort(values)
     low = max(len(ordered) // 20, 1)
     high = len(ordered) - 1 - low
-    if ordered[high] == ordered[low]:
-        return np.zeros(len(values), dtype=bool)
-    gaps = np.diff(ordered)
-    while True:
-        walls = np.flatnonzero(gaps > 2 * (ordered[high] - ordered[low]))
-        grown = (
-            int(walls[walls < low].max(initial=-1)) + 1,
-            int(walls[walls >= high].min(initial=len(gaps))),
-        )
-        if grown == (low, high):
-            outside: Flags = (values / 4 < ordered[low]) | (values / 4 > ordered[high])
-            return outside
-        low, high = grown
+    with np.errstate(over="ignore"):
+        while span := ordered[high] - ordered[low]:
+            below = np.flatnonzero(np.diff(ordered[: low + 1]) > 2 * span)
+            above = np.flatnonzero(np.diff(ordered[high:]) > 2 * span)
+            grown = (
+                below[-1] + 1 if len(below) else 0,
+                high + above[0] if len(above) else len(ordered) - 1,
+            )
+            if grown == (low, high):
+                outside: Flags = (values < ordered[low]) | (values > ordered[high])
+                return outside
+            low, high = grown
+    return np.zeros(len(values), dtype=bool)
 
 
 def unusual(values: Floats) -> Flags:
     if not len(values):
         return np.zeros(0, dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
-        beyond: Flags = np.abs(values - values.mean()) > UNUSUAL_SIGMAS * values.std()
+        squares = values - values.mean()
+        squares *= squares
+        beyond: Flags = squares > UNUSUAL_SIGMAS**2 * squares.mean()
     return beyond

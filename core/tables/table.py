@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..language import Refusal
 from ..stats.arrays import Integers
-from .cells import Cells
+from .cells import Cells, joined
 from .column import Column
 from .labels import read_legend
 from .layout import Block, Origin
@@ -22,7 +22,7 @@ from .vocabulary import CLASS_TERMS, FILE, SHEET, fold, split_unit, term_of
 class Table:
     columns: Mapping[str, Column]
     origins: Sequence[Origin]
-    parts: Integers  # for each row, an index into `origins`
+    parts: NDArray[np.int16]  # for each row, an index into `origins`
     rows: Integers  # for each row, the number that Excel or a text editor shows
     skipped: NDArray[np.uint8]  # the Reason of each row that is no data, else 0
     part_column: str | None  # the added column that names each row's file or sheet
@@ -108,8 +108,8 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
     return Table(
         columns,
         origins,
-        np.repeat(np.arange(len(blocks)), sizes),
-        np.concatenate([block.rows for block in blocks]),
+        np.repeat(np.arange(len(blocks), dtype=np.int16), sizes),
+        joined([block.rows for block in blocks]),
         np.concatenate([block.skipped for block in blocks]),
         part_column,
     )

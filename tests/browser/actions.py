@@ -52,6 +52,8 @@ def press(page, text):
 
 
 def choose(page, label, option):
+    page.get_by_role("combobox", name=label).scroll_into_view_if_needed()
+    settle(page, 100)  # the list closes if the page is still scrolling
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()
     settle(page)

@@ -107,9 +107,9 @@ def test_drags_that_outrun_the_server_end_on_the_right_picture(visit):
 
 def test_click_hover_type_and_remove(visit):
     page = visit("/classify")
-    page.mouse.click(*pixel(page, (155, 90)))  # empty space
+    page.mouse.click(*pixel(page, (152, 62)))  # empty space
     settle(page)
-    assert numbers(verdict(page))[:2] == pytest.approx([155, 90], abs=0.25)
+    assert numbers(verdict(page))[:2] == pytest.approx([152, 62], abs=0.25)
     assert_agrees(page, SURVEY)
 
     page.mouse.move(*pixel(page, (166.5, 42)))

@@ -80,7 +80,7 @@ def test_correct_a_cell_leave_out_a_row_undo_and_download(visit, file, tmp_path)
     used(page, 60, 60)
     for _ in range(2):  # the same edit works again after it was undone
         settle(page)
-        page.mouse.click(*cell(page, 90, 4), delay=60)
+        page.mouse.click(*cell(page, 80, 4), delay=60)
         used(page, 59, 60)
         expect(page.locator(".bl-table")).to_contain_text("left out by you")
         press(page, "Undo")

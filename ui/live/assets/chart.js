@@ -35,7 +35,14 @@ function template({ ink, paper, font }) {
 export class Chart {
   /** `onChange` is called whenever the canvases need painting again. */
   constructor(onChange, onDoubleClick) {
-    this.listeners = { plotly_afterplot: onChange, plotly_relayouting: onChange, plotly_doubleclick: onDoubleClick };
+    this.listeners = {
+      plotly_afterplot: onChange,
+      plotly_relayouting: onChange,
+      plotly_doubleclick: () => {
+        this.reset();
+        onDoubleClick();
+      },
+    };
     this.canvases = [element("canvas"), element("canvas")];
     this.plot = element("div", { class: "bl-plotly" });
     this.node = element("div", { class: "bl-chart", role: "figure" }, this.canvases[0], this.plot, this.canvases[1]);
@@ -51,28 +58,42 @@ export class Chart {
     const signature = JSON.stringify([figure, this.theme]);
     if (signature === this.signature) return;
     const [{ data, layout }] = JSON.parse(signature); // a copy, since Plotly writes into its input
-    const isNewView = view !== this.view;
-    [this.signature, this.view] = [signature, view];
-    Object.assign(layout, { template: template(this.theme), uirevision: view }, this.size());
-    const save = { name: "save", title: words.save, icon: this.Plotly.Icons.camera, click: () => this.save() };
-    const zoom = layout.xaxis.fixedrange ? [] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"];
-    const config = {
+    const home = Object.keys(layout)
+      .filter((name) => layout[name].range)
+      .map((name) => [name, [...layout[name].range]]);
+    if (this.ready && view === this.view) this.keepZoom(layout);
+    Object.assign(this, { signature, view, home });
+    Object.assign(layout, { template: template(this.theme) }, this.size());
+    const button = (title, icon, click) => ({ name: title, title, icon: this.Plotly.Icons[icon], click });
+    const zoom = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", button(words.reset, "home", () => this.reset())];
+    await this.Plotly.react(this.plot, data, layout, {
       displaylogo: false,
       displayModeBar: true,
       showTips: false,
-      doubleClick: "reset",
+      doubleClick: false,
       showAxisRangeEntryBoxes: false,
-      modeBarButtons: [[...zoom, save]],
+      modeBarButtons: [[...(layout.xaxis.fixedrange ? [] : zoom), button(words.save, "camera", () => this.save())]],
       locale: "page",
       locales: { page: { dictionary: words } },
-    };
-    // Only a new plot forgets the ranges to which "Reset axes" returns.
-    await this.Plotly[isNewView ? "newPlot" : "react"](this.plot, data, layout, config);
+    });
     for (const [event, listener] of Object.entries(this.listeners)) {
       this.plot.removeAllListeners(event);
       this.plot.on(event, listener);
     }
     this.ready = true;
+  }
+
+  /** Carries the visitor's zoom, pan and tool over to a new layout. */
+  keepZoom(layout) {
+    const now = this.plot._fullLayout;
+    layout.dragmode = now.dragmode;
+    for (const [name, range] of this.home) {
+      if (layout[name] && String(now[name].range) !== String(range)) layout[name].range = [...now[name].range];
+    }
+  }
+
+  reset() {
+    this.Plotly.relayout(this.plot, Object.fromEntries(this.home.map(([name, range]) => [`${name}.range`, [...range]])));
   }
 
   size() {

@@ -9,13 +9,13 @@ import { Points } from "./points.js";
 import { paintRegions } from "./regions.js";
 
 const mounted = new WeakMap();
+// Edits that the server has not yet confirmed. Each message carries all of them, and they outlive
+// a page, so none is lost when Streamlit merges reruns. Each new scene has them laid over it.
+let pending = [];
 let lastNumber = 0;
 
 class LivePlot {
   constructor(parent) {
-    // Edits that the server has not yet confirmed. Each message carries all of them, so none is
-    // lost when Streamlit merges reruns, and each new scene has them laid over it.
-    this.pending = [];
     this.hooks = {
       repaint: () => this.repaint(),
       send: (target, value) => this.send(target, value),
@@ -34,7 +34,8 @@ class LivePlot {
 
   async load({ scene, confirmed, height }, report) {
     this.report = report;
-    this.pending = this.pending.filter(({ number }) => number > confirmed);
+    pending = pending.filter(({ number }) => number > confirmed);
+    if (!this.scene && scene.panel.length && pending.length) this.tell();
     this.node.classList.toggle("bl-still", !scene.panel.length);
     this.node.style.height = height ? `${height}px` : "";
     this.panel.load(scene);
@@ -58,7 +59,7 @@ class LivePlot {
 
   replay(scene) {
     const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-    for (const { target, value } of this.pending) {
+    for (const { target, value } of pending) {
       this.panel.sliders.find(({ spec }) => same(spec.target, target))?.apply(value, this.values);
       if (same(scene.classifier?.target, target)) this.points.points = value;
     }
@@ -70,10 +71,14 @@ class LivePlot {
   send(target, value) {
     // Numbers come from the clock, so they keep rising when the page is changed or reloaded.
     lastNumber = Math.max(lastNumber + 1, Date.now());
-    this.pending.push({ number: lastNumber, target, value });
+    pending.push({ number: lastNumber, target, value });
     this.node.dataset.settled = false;
-    // Telling Streamlit takes a while; the frame that shows the edit goes first.
-    requestAnimationFrame(() => setTimeout(() => this.report("edits", [...this.pending])));
+    this.tell();
+  }
+
+  /** Telling Streamlit takes a while, so the frame that shows the edit goes first. */
+  tell() {
+    requestAnimationFrame(() => setTimeout(() => this.node.isConnected && this.report("edits", [...pending])));
   }
 
   repaint() {
@@ -107,7 +112,7 @@ class LivePlot {
     }
     this.panel.update(values);
     const isHeld = this.panel.sliders.some(({ held }) => held !== undefined);
-    this.node.dataset.settled = !this.pending.length && !isHeld;
+    this.node.dataset.settled = !isHeld && !(this.panel.sliders.length && pending.length);
   }
 
   destroy() {

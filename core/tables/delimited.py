@@ -84,7 +84,7 @@ def _count_lines(data: bytes) -> int:
     """In blocks that stay in the cache, which is several times quicker than bytes.count."""
     blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // 200_000 + 1)
     ends = [end for end in b"\n\r" if end in data]
-    return max((sum(np.count_nonzero(block == end) for block in blocks) for end in ends), default=1)
+    return max((sum(int(np.count_nonzero(b == end)) for b in blocks) for end in ends), default=1)
 
 
 def _single_spaced(text: str) -> str:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.language import Refusal
 from ui import shell
-from ui.notices import show_refusal, show_refused_change
+from ui.notices import show_fault, show_refused_change
 from ui.session import current_session
 
 st.set_page_config(page_title="BayesLab", page_icon=shell.HERE / "icon.svg", layout="wide")
@@ -19,4 +19,4 @@ show_refused_change(session)
 try:
     shell.run_page(page)
 except Refusal as refusal:
-    show_refusal(refusal)
+    show_fault(session, refusal, session.work)

@@ -5,14 +5,20 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from common import ROOT, duration, print_header, print_row, seconds, simulated_people
 
-from core import fit
+from core import fit, leave_one_out
+from core.stats.curves import Protocol, learning_curve
+from core.stats.fitting import Sample
+from core.stats.recipe import Recipe
 
 SHAPES = [(500, 2, 2), (20_000, 10, 3), (1_000_000, 5, 2), (100_000, 50, 3)]
 
@@ -42,6 +48,31 @@ def process(*arguments: str) -> Callable[[], object]:
     return partial(subprocess.check_output, [sys.executable, "-c", *arguments], cwd=ROOT)
 
 
+def evaluation() -> None:
+    people = simulated_people(1000)
+    X, y = people[["height", "weight"]].to_numpy(), people["class"].to_numpy(str)
+    peer = QuadraticDiscriminantAnalysis(priors=[0.5, 0.5], tol=0)
+    refits = partial(cross_val_predict, peer, X, y, cv=LeaveOneOut(), method="predict_proba")
+    compare("`leave_one_out`, 1,000 × 2", partial(leave_one_out, X, y, "equal"), refits)
+
+    X, y = (part[50:] for part in load_iris(return_X_y=True))
+    sizes, protocol = (10, 15, 20, 30, 40, 45), Protocol("random", "all", repeats=200)
+
+    def batched() -> object:
+        return list(
+            learning_curve(Sample.of(X, y), Recipe(), np.full((1, 2), 0.5), sizes, protocol)
+        )
+
+    def loop() -> object:
+        random, errors = np.random.default_rng(0), []
+        for size, _repeat in product(sizes, range(protocol.repeats)):
+            rows = np.append(random.permutation(50)[:size], 50 + random.permutation(50)[:size])
+            errors.append((peer.fit(X[rows], y[rows]).predict(X) != y).reshape(2, 50).sum(axis=1))
+        return errors
+
+    compare("200 random splits at six sizes, two Iris classes", batched, loop)
+
+
 def main() -> None:
     print_header("Task", "BayesLab", "scikit-learn", "Times faster")
     random = np.random.default_rng(3)
@@ -54,6 +85,7 @@ def main() -> None:
         ours = partial(fit(X, y).predict_proba, X)
         compare(f"`predict_proba`, {shape}", ours, partial(peer.predict_proba, X))
 
+    evaluation()
     with tempfile.TemporaryDirectory() as name:
         simulated_people(1_000_000).to_csv(large := Path(name) / "people.csv", index=False)
         for what, path, columns in (

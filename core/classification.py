@@ -1,78 +1,116 @@
-"""Study -> the classifier on the chosen features, and how it does."""
+"""Study -> the classifier on the chosen features."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
+from .display import digits_for, number
 from .estimation import estimate
 from .lazy import lazy
+from .settings import Settings
 from .stats.arrays import Floats
 from .stats.bayesian import MeanPosterior, update_mean
 from .stats.fitting import fit_moments
 from .stats.model import Model
+from .stats.rates import Errors, count_errors
+from .stats.recipe import Recipe
+from .stats.theory import neyman_pearson
 from .study import Study
 from .tables.dataset import Dataset
 from .tables.holdout import true_codes
 
 
-class Errors(NamedTuple):
-    n: int
-    errors: int
-
-
 @dataclass(frozen=True, eq=False)
 class Classification:
     study: Study
-    fitted: Model  # by maximum likelihood
+    recipe: Recipe
+    model: Model  # with Bayesian means and the decision rule, where the settings ask for them
 
     @property
     def data(self) -> Dataset:
         return self.study.dataset
 
-    @lazy
-    def model(self) -> Model:
-        """The model that decides: with Bayesian means, the predictive N(μ_N, Σ + Σ_N)."""
-        if not self.study.settings.bayesian:
-            return self.fitted
-        posterior = self.posterior(slice(None), *self.mean_priors)
-        return replace(
-            self.fitted, means=posterior.mean, covariances=posterior.predictive_covariance
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What determines the model, given the cleaned table."""
+        settings = self.study.settings
+        rule = (
+            self.model.priors.tolist(),
+            self.model.losses is not None and self.model.losses.tolist(),
         )
+        return self.data.features, *fit_key(settings), *rule
 
-    @lazy
-    def mean_priors(self) -> tuple[Floats, Floats]:
-        """Prior means and prior variances, each of shape (classes, features)."""
-        assumed = np.array(
-            [[e.assumed for e in estimate(self.study, name)] for name in self.data.features]
-        )
-        return assumed[:, :, 0].T, assumed[:, :, 1].T
+    def posterior(self, index: int, means: Floats, variances: Floats) -> MeanPosterior:
+        """The update of one class's mean under these priors, taking its covariance as known."""
+        moments = self.data.moments
+        known = self.recipe.covariances(moments)[index]
+        return update_mean(means, variances, moments.means[index], known, moments.counts[index])
 
-    def posterior(self, classes: int | slice, means: Floats, variances: Floats) -> MeanPosterior:
-        """The update of those classes' means, taking their fitted covariances as known."""
-        fitted = self.fitted
-        rows = self.data.counts[classes]
-        return update_mean(
-            means, variances, fitted.means[classes], fitted.covariances[classes], rows
-        )
+    @property
+    def slice(self) -> Floats:
+        """The values at which the plot holds the features after the first two."""
+        data, chosen = self.data, self.study.settings.slice
+        values = []
+        for name, column in zip(data.features[2:], data.X.T[2:], strict=True):
+            mean = float(column.mean())
+            values.append(
+                chosen.get(name, float(number(mean, digits_for(mean, column.std() or 1, 3))))
+            )
+        return np.array(values)
 
     @lazy
     def training(self) -> Errors:
-        wrong = self.model.decide(self.data.X) != self.data.codes
-        return Errors(len(wrong), int(wrong.sum()))
+        return count_errors(self.model.decide(self.data.X), self.data.codes)
 
     @lazy
     def test(self) -> Errors | None:
         if (test := self.study.test) is None:
             return None
-        wrong = self.model.decide(test.X) != true_codes(test, self.data)
-        return Errors(len(wrong), int(wrong.sum()))
+        return count_errors(self.model.decide(test.X), true_codes(test, self.data))
+
+
+def fit_key(settings: Settings) -> tuple[object, ...]:
+    """The settings that shape the Gaussians."""
+    return (
+        settings.covariance,
+        settings.ddof,
+        settings.shrinkage,
+        settings.bayesian and settings.beliefs,
+    )
+
+
+def recipe_for(study: Study, features: tuple[str, ...]) -> Recipe:
+    settings = study.settings
+    recipe = Recipe(settings.covariance, settings.ddof, settings.shrinkage)
+    if not settings.bayesian:
+        return recipe
+    assumed = np.array([[e.assumed for e in estimate(study, name)] for name in features])
+    return replace(recipe, mean_priors=(assumed[:, :, 0].T, assumed[:, :, 1].T))
 
 
 def classify(study: Study) -> Classification:
-    data, settings = study.dataset, study.settings
-    classes = np.array(data.classes)
-    fitted = fit_moments(
-        data.moments, classes, data.features, settings.priors, settings.covariance, settings.ddof
+    data = study.dataset
+    moments = data.moments
+    recipe = recipe_for(study, data.features)
+    model = fit_moments(data.sample, moments, recipe, study.settings.priors)
+    return Classification(study, recipe, with_rule(model, study.settings))
+
+
+def with_rule(model: Model, settings: Settings) -> Model:
+    classes = tuple(model.classes.tolist())
+    if settings.rule == "risk":
+        return model.with_losses(loss_table(settings, classes))
+    if settings.rule == "hold":
+        return neyman_pearson(model, held_class(settings, classes), settings.held_rate)
+    return model
+
+
+def loss_table(settings: Settings, classes: tuple[str, ...]) -> Floats:
+    """Decided by true. By default a right decision costs 0 and a wrong one 1."""
+    return np.array(
+        [[settings.losses.get((d, t), d != t) for t in classes] for d in classes], float
     )
-    return Classification(study, fitted)
+
+
+def held_class(settings: Settings, classes: tuple[str, ...]) -> int:
+    return classes.index(settings.held) if settings.held in classes else 0

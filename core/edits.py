@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from . import survey_lab
-from .classification import classify
+from .classification import classify, loss_table
 from .display import digits_for, number
 from .estimation import LARGEST, check_belief, estimate
 from .language import Refusal
 from .settings import Belief, Point
-from .stats.priors import shift_prior
+from .stats.priors import resolve_priors, shift_prior
 from .study import Study
 
 
@@ -30,11 +30,19 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
     match target:
         case ["class_prior", name] if name in study.dataset.classes and 0 < value < 1:
             classes = study.dataset.classes
-            current = classify(study).fitted.priors
+            current = resolve_priors(study.settings.priors, np.array(classes), study.dataset.counts)
             shifted = shift_prior(current, classes.index(name), np.array([value], dtype=float))
             return study.changed(priors=dict(zip(classes, shifted[0].tolist(), strict=True)))
         case ["class_priors", ("empirical" | "equal") as preset]:
             return study.changed(priors=preset)
+        case ["loss_ratio", first, second] if (first, second) == study.dataset.classes:
+            table = loss_table(study.settings, (first, second))
+            loss = float(table[0, 0] + value * (table[0, 1] - table[1, 1]))
+            return _fitting(study.changed(losses={**study.settings.losses, (second, first): loss}))
+        case ["held_rate"]:
+            return _fitting(study.changed(held_rate=float(value)))
+        case ["slice", feature] if abs(value) <= LARGEST:
+            return study.changed(slice={**study.settings.slice, feature: float(value)})
         case ["belief", feature, name, field] if field in vars(Belief()):
             given: Any = int(value) if field == "rows" else float(value)
             belief = replace(beliefs.get((feature, name), Belief()), **{field: given})
@@ -65,6 +73,29 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
     return study
 
 
+def _fitting(study: Study) -> Study:
+    return classify(study).study
+
+
+def with_classes(study: Study, wanted: Sequence[str]) -> Study:
+    """Switch off every class but these."""
+    cleaning, renames = study.settings.cleaning, {}
+    for label, name in class_choices(study).items():
+        if name != label or name not in wanted:
+            renames[label] = name if name in wanted else None
+    return study.changed(cleaning=replace(cleaning, renames=renames))
+
+
+def class_choices(study: Study) -> dict[str, str]:
+    """Each label's class, as it is or would be when switched on."""
+    renames, found = study.settings.cleaning.renames, study.labelled.labels.found
+    return {
+        label: renames.get(label) or label
+        for label in found
+        if found[label] > 1 or label in renames
+    }
+
+
 def with_rows(study: Study, wanted: Mapping[int, bool]) -> Study:
     """Leave rows out, or take them back in whatever made them look doubtful."""
     if not wanted:
@@ -84,10 +115,11 @@ def with_rows(study: Study, wanted: Mapping[int, bool]) -> Study:
 
 
 def without_stale_choices(study: Study) -> Study:
-    """Typed priors and test labels hold only for the classes that they were given for."""
+    """Typed priors, test labels and a held error rate apply only to their own classes."""
     priors, meanings = study.settings.priors, study.settings.test_classes
     classes = set(study.labelled.classes)
     return study.changed(
         priors=priors if isinstance(priors, str) or set(priors) == classes else "empirical",
+        rule=study.settings.rule if len(classes) == 2 or study.settings.rule != "hold" else "error",
         test_classes={label: name for label, name in meanings.items() if name in classes},
     )

@@ -11,6 +11,7 @@ from .settings import Belief
 from .stats.arrays import Floats
 from .stats.bayesian import MeanPosterior, update_mean
 from .stats.fitting import fit_moments
+from .stats.recipe import Recipe
 from .study import Study
 
 # Products of two such numbers stay far from overflow and underflow.
@@ -59,9 +60,7 @@ class Estimate(NamedTuple):
 def estimate(study: Study, feature: str) -> list[Estimate]:
     data = study.using([feature])
     counts, means, scatters = moments = data.moments
-    model = fit_moments(
-        moments, np.array(data.classes), (feature,), None, "full", study.settings.ddof
-    )
+    model = fit_moments(data.sample, moments, Recipe(ddof=study.settings.ddof), None)
     pooled_mean = float(counts @ means[:, 0] / counts.sum())
     pooled_scatter = scatters.sum() + counts @ (means[:, 0] - pooled_mean) ** 2
     estimates = []

@@ -22,6 +22,7 @@ PREDICTIVE = (
     r" \mu_N = \Sigma_N (N\Sigma^{-1}\bar x + \Sigma_0^{-1}\mu_0), \quad"
     r" p(x \mid \omega) = \mathcal N(\mu_N,\ \Sigma + \Sigma_N)"
 )
+RISK = r"R(\alpha_i \mid x) = \sum_j \lambda_{ij}\, P(\omega_j \mid x)"
 
 
 def _latex(value: float, digits: int = 6) -> str:

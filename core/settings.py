@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from .stats.fitting import Covariance
+from .stats.curves import Score, Split
 from .stats.priors import Priors
+from .stats.recipe import Covariance
 from .tables.dataset import Cleaning
 from .tables.reading import Reading
 
 Point: TypeAlias = tuple[float, ...]
+# Minimum error, minimum risk, or Neyman and Pearson's rule, which holds one class's error rate.
+Rule: TypeAlias = Literal["error", "risk", "hold"]
+Method: TypeAlias = Literal["training", "leave_one_out", "k_fold", "test"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,17 @@ class Belief:
     prior_variance: float | None = None  # σ₀²; by default the variance of all classes pooled
     known_variance: float | None = None  # σ²; by default the class's own variance
     rows: int | None = None  # N; by default all of the class's rows
+
+
+@dataclass(frozen=True)
+class Lab:
+    """The experiments with training size. Empty values take defaults that suit the data."""
+
+    sizes: tuple[int, ...] = ()
+    protocols: tuple[tuple[Split, Score], ...] = (("random", "rest"),)
+    priors: tuple[tuple[float, ...], ...] = ()  # sets to compare; by default the model's
+    rows: tuple[int, int] | None = None  # the range tested within each class
+    repeats: int = 200
 
 
 @dataclass(frozen=True)
@@ -36,12 +51,27 @@ class Settings:
     priors: Priors | Mapping[str, float] = "empirical"
     covariance: Covariance = "full"
     ddof: int = 0
+    shrinkage: float = 0
+    rule: Rule = "error"
+    losses: Mapping[tuple[str, str], float] = field(default_factory=dict)  # by decided and true
+    held: str | None = None  # the class whose error rate is held; by default the first
+    held_rate: float = 0.05
     bayesian: bool = False
     beliefs: Mapping[tuple[str, str], Belief] = field(default_factory=dict)  # by feature and class
     # Keyed by the features in sorted order, which is also the order of each point's values.
     points: Mapping[tuple[str, ...], tuple[Point, ...]] = field(default_factory=dict)
 
+    # The evaluation.
+    folds: int = 10
+    seed: int = 0
+    lab: Lab = field(default_factory=Lab)
+
     # The view.
+    view: str = "errors"  # of the Evaluate page
+    method: Method = "leave_one_out"  # behind the confusion matrix and ROC
+    positive: str | None = None  # the class of the ROC curve; by default the first
+    slice: Mapping[str, float] = field(default_factory=dict)  # by default each feature's mean
+    overlays: bool = False  # the boundaries of the other kinds of covariance
     estimated: str | None = None  # the feature on the Estimate page
     apart: bool = False
     density: bool = True

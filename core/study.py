@@ -1,9 +1,9 @@
 """Files + Settings -> the data that every result starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
 from .language import Refusal
 from .lazy import lazy
@@ -25,10 +25,15 @@ _STAGES = {
     "measurements": [],
     "labelled": ["cleaning"],
     "_datasets": [],
+    "_results": [],
     "features": ["features"],
     "test": ["test_classes"],
 }
 MAX_DATASETS = 16
+MAX_RESULTS = 64
+MAX_RESULT_BYTES = 100_000_000
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +129,22 @@ class Study:
 
     @lazy
     def _datasets(self) -> dict[tuple[str, ...], Dataset]:
+        return {}
+
+    def remembered(self, key: object, compute: Callable[[], Result]) -> Result:
+        """A costly result, kept while the cleaned table stays. `key` holds all else."""
+        results, name = self._results, repr(key)
+        if name not in results:
+            size = sum(getattr(kept, "nbytes", 0) for kept in list(results.values()))
+            if len(results) >= MAX_RESULTS or size > MAX_RESULT_BYTES:
+                results.clear()
+            found: Result = results.setdefault(name, compute())
+            return found
+        kept: Result = results[name]
+        return kept
+
+    @lazy
+    def _results(self) -> dict[str, Any]:
         return {}
 
     @lazy

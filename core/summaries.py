@@ -5,19 +5,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .classification import Classification, Errors
+from .classification import Classification
 from .display import class_title, column_title, digits_for, number, percent
 from .estimation import Estimate
 from .language import Text, _
-from .settings import Point
+from .settings import Point, Rule
 from .stats.boundary import Shape
+from .stats.rates import Errors
+from .stats.recipe import Covariance
 from .tables.dataset import Dataset, Note
 
 
 class Summary(NamedTuple):
     header: Sequence[str]
-    rows: Sequence[Sequence[str]]  # a cell may have several lines
+    rows: Sequence[
+        Sequence[str]
+    ]  # a cell may have several lines; a short row's last one spans the rest
     text_columns: int = 1  # this many leading columns are words; the rest are numbers
+    remark: bool = False  # whether the last column is words too
+
+    def is_text(self, row: Sequence[str], column: int) -> bool:
+        last = column == len(row) - 1 and (self.remark or len(row) < len(self.header))
+        return last or column < self.text_columns
+
+
+COVARIANCE_TITLES: dict[Covariance, Text] = {
+    "full": Text("Full"),
+    "shared": Text("Shared"),
+    "diagonal": Text("Diagonal (naive Bayes)"),
+    "spherical": Text("Spherical"),
+}
+RULE_TITLES: dict[Rule, Text] = {
+    "error": Text("Minimum error"),
+    "risk": Text("Minimum risk"),
+    "hold": Text("Neyman–Pearson"),
+}
 
 
 def divisor(ddof: int) -> str:
@@ -36,7 +58,7 @@ def notes(entries: Iterable[Note], with_file: bool) -> Summary:
     header = [_("File"), _("Row"), _("Column"), _("Value"), _("Reason")]
     rows = [
         [
-            f"{note.file} · {note.sheet}" if note.sheet else note.file,
+            note.place,
             str(note.row),
             column_title(note.column) or _("(whole row)"),
             note.value,
@@ -138,16 +160,22 @@ def _matrix(cells: Sequence[Sequence[str]]) -> str:
 def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
     names = [class_title(name) for name in result.data.classes]
     header = [_("Point"), _("Class"), *(f"P({name} | x)" for name in names)]
-    header += [_("Likelihood term"), _("Prior term"), _("Flips below a prior of")]
+    header += [_("Likelihood term"), _("Prior term")]
+    rule = result.study.settings.rule
+    header += {
+        "error": [_("Flips below a prior of")],
+        "risk": [f"R({name} | x)" for name in names],
+    }.get(rule, [])
     rows = []
     for point in points:
         verdict = result.model.explain(point)
+        reasons = {"error": [verdict.flip_prior], "risk": verdict.risks.tolist()}
         rows.append(
             [
                 f"({', '.join(number(value, 10) for value in point)})",
                 names[verdict.winner],
                 *map(number, verdict.posteriors),
-                *(number(value, 4) for value in verdict[3:]),
+                *(number(value, 4) for value in (*verdict[3:5], *reasons.get(rule, []))),
             ]
         )
     return Summary(header, rows, 2)

@@ -9,6 +9,7 @@ from core.figures.estimate import estimate_scene
 from core.language import Refusal, _
 from ui import controls
 from ui.live import show_scene
+from ui.model_controls import divisor_switch, feature_titles
 from ui.notices import rows_in_use
 from ui.shell import begin_page
 from ui.text import markdown, show_table
@@ -18,7 +19,7 @@ study = session.study
 feature = study.estimated
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    titles = controls.feature_titles(session)
+    titles = feature_titles(session)
     controls.select(
         _("Feature"),
         "estimated",
@@ -31,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.switch(
         session, _("Height of bars"), "density", {True: _("Density"), False: _("Counts")}
     )
-    controls.divisor_switch(session)
+    divisor_switch(session)
     rows_in_use(session, study.using([feature]))
 
 show_scene(estimate_scene(study), session.confirmed)

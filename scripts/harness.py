@@ -61,7 +61,8 @@ _SETTLED = """quiet => {
   const plots = [...document.querySelectorAll('.bl-live')];
   const idle = document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-testid=stFileChip], [data-testid=stSkeleton]')
-    && (plots.length || document.querySelector('[data-testid=stAlert], .js-plotly-plot'))
+    && document.querySelector('.st-key-lang, .js-plotly-plot')
+    && plots.length === document.querySelectorAll('.stBidiComponent').length
     && plots.every(plot => plot.dataset.settled === 'true');
   if (!idle) window.idleSince = performance.now();
   return performance.now() - (window.idleSince ??= performance.now()) > quiet;

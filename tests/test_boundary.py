@@ -5,7 +5,7 @@ import pytest
 
 from core import Model, fit
 from core.formulas import equation
-from core.stats.boundary import boundary
+from core.stats.boundary import conic_between as boundary
 from samples import X, Y
 
 

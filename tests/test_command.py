@@ -74,6 +74,25 @@ def test_data_options(run):
     assert [(c["name"], c["n"]) for c in found["classes"]] == [("men", 40), ("女", 20)]
 
 
+def test_evaluate(run):
+    found = run("evaluate 数据.xls --sizes 2 10 --score rest --json")
+    assert found["training"]["errors"] == run("classify 数据.xls --json")["training"]["errors"]
+    assert found["leave_one_out"]["errors"] == len(found["leave_one_out"]["misclassified"])
+    assert found["model_error"] < found["chernoff"] <= found["bhattacharyya"]
+    small, large = found["curve"]
+    assert (small["errors"], large["tested"]) == (None, {"女": 10, "男": 30})
+    assert "need at least 3" in small["reason"]
+    assert "Leave-one-out" in run("evaluate 数据.xls --sizes 10 --split random")[1]
+
+
+def test_rules(run):
+    line = "classify 数据.xls --features 3 --json"
+    costly = run(f"{line} --priors equal --losses 0,1 4,0")["thresholds"]
+    assert costly == pytest.approx(run(f"{line} --priors 女=0.8")["thresholds"])
+    held = run(f"{line} --covariance shared --hold 男=0.5")
+    assert held["thresholds"] == pytest.approx([MEN[:, 0].mean()])
+
+
 def test_tables_are_readable_and_cells_cannot_steer_the_terminal(run):
     status, out, _ = run("classify 数据.xls --point 165,50")
     assert status == 0
@@ -99,6 +118,12 @@ def test_tables_are_readable_and_cells_cannot_steer_the_terminal(run):
         ("classify 数据.xls --ddof 2", "invalid choice"),
         ("estimate 数据.xls --prior cat=1,1", "no class cat"),
         ("estimate 数据.xls --known-variance 0", "positive number"),
+        ("classify 数据.xls --losses 0,1", "2 rows of 2"),
+        ("classify 数据.xls --hold 男=2", "between 0.000001"),
+        ("evaluate 数据.xls --shrinkage 2", "between 0 and 1"),
+        ("evaluate 数据.xls --sizes 0", "above 0"),
+        ("evaluate 数据.xls --folds 1", "from 2"),
+        ("evaluate 数据.xls --score some", "first and last row"),
         ("estimate --lang zh", "缺少必需的参数"),
     ],
 )

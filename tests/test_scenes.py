@@ -12,13 +12,29 @@ from core.edits import apply_edit, points_of
 from core.examples import EXAMPLES
 from core.figures.classify import classify_scene
 from core.figures.data import class_shares, scatter_matrix
-from core.figures.estimate import estimate_scene, shared_bins
+from core.figures.estimate import estimate_scene
+from core.figures.histograms import shared_bins
 from core.settings import Settings
 from core.study import Study
 from samples import HEADER, TABLE, csv_file, rewritten
 
 SCENES = {
     "classify": lambda study: classify_scene(classify(study.changed(bayesian=True, ellipses=True))),
+    "one feature": lambda study: classify_scene(
+        classify(study.changed(features=study.features[:1], bayesian=True, rule="risk"))
+    ),
+    "slice": lambda study: classify_scene(
+        classify(
+            study.changed(
+                features=tuple(study.measurements),
+                bayesian=True,
+                covariance="shared",
+                overlays=True,
+                rule="risk",
+                losses={study.dataset.classes[:2]: 3, **study.settings.losses},
+            )
+        )
+    ),
     "estimate": lambda study: estimate_scene(study.changed(apart=True, density=False)),
 }
 
@@ -47,7 +63,10 @@ def test_stops_equal_committed_values(example, kind):
             for name, expected in committed.items():
                 shown = along[name][stop] if name in along else scene["values"][name]
                 np.testing.assert_allclose(
-                    shown, expected, rtol=1e-9, err_msg=f"{slider['name']} {name}"
+                    np.array(shown, float).ravel(),
+                    np.array(expected, float).ravel(),
+                    rtol=1e-9,
+                    err_msg=f"{slider['name']} {name}",
                 )
 
 

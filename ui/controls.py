@@ -1,22 +1,26 @@
 """Widgets that always show the session's settings, and write changes back to them."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import streamlit as st
 
-from core.display import column_title
-from core.language import Text, _, language
-from core.tables.guess import numeric_columns
+from core.language import Refusal, Text, _, language
 from core.tables.numbers import Mark
 
 from .session import Session
+from .text import markdown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Value = TypeVar("Value")
+
+PROGRESS_AFTER = 0.3  # seconds
+Edits: TypeAlias = dict[int, dict[str, Any]]  # new values by row and column
 
 DECIMAL_MARKS: dict[Mark, Text] = {
     "point": Text("Point, as in 1,234.5"),
@@ -67,10 +71,21 @@ def select(
     bound(st.selectbox, label, key, value, chosen, placeholder=_("Choose"), **options)
 
 
+def several(
+    label: str,
+    key: str,
+    chosen: list[Value],
+    titles: Mapping[Value, str],
+    on_change: Callable[[list[Value]], None],
+) -> None:
+    options = {"options": list(titles), "format_func": titles.__getitem__, "select_all": False}
+    bound(st.multiselect, label, key, chosen, on_change, placeholder=_("Choose"), **options)
+
+
 def editor(
     frame: "DataFrame",
     name: str,
-    on_edit: Callable[[dict[int, dict[str, object]]], None],
+    on_edit: Callable[[Edits], None],
     **options: Any,
 ) -> None:
     """An editable table that hands over each edit, and then shows `frame` again.
@@ -104,43 +119,96 @@ def fold(label: str, key: str, draw: Callable[[], None]) -> None:
             draw()
 
 
-def switch(session: Session, label: str, setting: str, titles: Mapping[Any, str]) -> None:
+def switch(
+    session: Session, label: str, setting: str, titles: Mapping[Any, str], **options: Any
+) -> None:
     """Buttons for one setting. The titles are Markdown, so never users' text."""
+    change = session.propose if setting in ("ddof", "bayesian", "rule") else session.change
     bound(
         st.segmented_control,
         label,
         setting,
         getattr(session.study.settings, setting),
-        lambda value: session.change(**{setting: value}),
+        lambda value: change(**{setting: value}),
         options=list(titles),
         format_func=titles.__getitem__,
         required=True,
+        **options,
     )
 
 
-def divisor_switch(session: Session) -> None:
-    switch(session, _("Divisor"), "ddof", {0: "N", 1: "N − 1"})
+def toggle(session: Session, label: str, setting: str) -> None:
+    value = getattr(session.study.settings, setting)
+    bound(st.toggle, label, setting, value, lambda on: session.change(**{setting: on}))
 
 
-def feature_titles(session: Session) -> dict[str, str]:
-    """Measurements first, then the other columns of numbers."""
-    study = session.study
-    names = [*study.measurements, *numeric_columns(study.table, study.label), *study.features]
-    return {name: column_title(name) for name in names}
+def checked_text(
+    session: Session,
+    label: str,
+    key: str,
+    text: str,
+    on_change: Callable[[str], None],
+    **options: Any,
+) -> None:
+    """A text box whose refusal appears beside it, while what was typed stays."""
+
+    def take(typed: str) -> None:
+        with session.checking(key, typed):
+            on_change(typed)
+
+    with st.container(width=options.pop("width", "stretch"), gap="xxsmall"):
+        problem = session.problems.get(key)
+        bound(st.text_input, label, key, problem.typed if problem else text, take, **options)
+        show_problem(session, key)
 
 
-def feature_selects(session: Session, **options: Any) -> None:
-    """The two features of the plane. Choosing the other axis's feature swaps them."""
-    features = session.study.features
+def whole_number(
+    session: Session,
+    label: str,
+    key: str,
+    value: int,
+    limits: tuple[int, int],
+    on_change: Callable[[int], None],
+) -> None:
+    def take(typed: str) -> None:
+        text, (least, most) = typed.strip(), limits
+        if not (text.isdecimal() and len(text) < 12 and least <= int(text) <= most):
+            raise Refusal("Give a whole number from {least} to {most}.", least=least, most=most)
+        on_change(int(text))
 
-    def choose(place: int, name: str) -> None:
-        chosen = list(session.study.features)
-        if name in chosen and place < len(chosen):
-            chosen[chosen.index(name)] = chosen[place]
-        chosen[place : place + 1] = [name]
-        session.propose(features=tuple(dict.fromkeys(chosen)))
+    checked_text(session, label, key, str(value), take, width=140)
 
-    for place, label in enumerate([_("Feature x₁"), _("Feature x₂")]):
-        value = features[place] if place < len(features) else None
-        titles = feature_titles(session)
-        select(label, f"feature{place}", value, titles, partial(choose, place), **options)
+
+def show_problem(session: Session, key: str) -> None:
+    if problem := session.problems.get(key):
+        st.error(markdown(problem.refusal.text))
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar that appears only if the work turns out to take a while."""
+    place, due = st.empty(), time.monotonic() + PROGRESS_AFTER
+
+    def report(share: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            place.progress(min(share, 1.0), label)
+            due = time.monotonic() + PROGRESS_AFTER
+
+    yield report
+    place.empty()
+
+
+def part_of(report: Callable[[float], None], place: int, parts: int) -> Callable[[float], None]:
+    """For one of several equal pieces of work under one bar."""
+    return lambda share: report((place + share) / parts)
+
+
+def downloads(source: str, offers: Sequence[tuple[str, str, Callable[[], bytes]]]) -> None:
+    """Each offer is a label, the end of a file name, and what makes the file on a click."""
+    with st.container(horizontal=True):
+        for label, name, make in offers:
+            file = f"{PurePath(source).stem}-{name}"
+            st.download_button(
+                label, translated(make), file, icon=":material/download:", on_click="ignore"
+            )

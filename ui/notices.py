@@ -1,6 +1,7 @@
 """What a page says about the data in use, and about what was refused."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -12,6 +13,8 @@ from .controls import DECIMAL_MARKS
 from .session import Session, Work
 from .shell import PAGES
 from .text import markdown
+
+REMEDY = 0.1  # the shrinkage offered for a singular class
 
 
 def data_name(session: Session) -> Text:
@@ -36,16 +39,23 @@ def show_refusal(refusal: Refusal) -> None:
 
 
 def show_fault(session: Session, refusal: Refusal, work: Work | None) -> None:
-    """A refusal, with a button for each answer if it asks about the decimal mark."""
+    """A refusal, with a button for each answer if it asks a question."""
     show_refusal(refusal)
-    if refusal.question != "decimal" or work is None:
+    if work is None:
         return
+    answers: dict[str, dict[str, Any]] = {}
+    if refusal.question == "decimal":
+        reading = work.study.settings.reading
+        answers = {
+            str(t): {"reading": replace(reading, decimal=m)} for m, t in DECIMAL_MARKS.items()
+        }
+    elif refusal.question == "shrinkage":
+        answers = {_("Use shrinkage of {amount}", amount=REMEDY): {"shrinkage": REMEDY}}
     with st.container(horizontal=True):
-        for mark, title in DECIMAL_MARKS.items():
-            reading = replace(work.study.settings.reading, decimal=mark)
-            answered = work._replace(study=work.study.changed(reading=reading))
-            key = f"{mark}_{work is session.work}"
-            st.button(str(title), key=key, on_click=session.offer, args=(answered,), type="primary")
+        for title, changes in answers.items():
+            answered = work._replace(study=work.study.changed(**changes))
+            key = f"{title}_{work is session.work}"
+            st.button(title, key=key, on_click=session.offer, args=(answered,), type="primary")
 
 
 def show_refused_change(session: Session) -> None:

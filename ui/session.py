@@ -1,8 +1,8 @@
 """One visitor's work. Every change passes through here, so that a bad one loses nothing."""
 
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from core.edits import apply_edit, without_stale_choices
 from core.examples import EXAMPLES
 from core.language import Refusal
 from core.study import Study
+from core.tables.files import File
 
 from .live import reported_edits
 
@@ -29,11 +30,20 @@ class Refused(NamedTuple):
     work: Work | None  # what was asked for, if its table could at least be read
 
 
+class Problem(NamedTuple):
+    """A refusal that belongs beside one control."""
+
+    refusal: Refusal
+    typed: Any
+
+
 @dataclass
 class Session:
     work: Work = field(default_factory=lambda: Work(EXAMPLES["survey"].open(), "survey"))
     refused: Refused | None = None
     history: deque[Work] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    problems: dict[str, Problem] = field(default_factory=dict)  # by control
+    unlabelled: tuple[File, ...] = ()  # to be scored
     confirmed: int = 0  # the number of the last edit taken from the live plot
 
     @property
@@ -45,7 +55,7 @@ class Session:
         self.work, self.refused = self.work._replace(study=self.study.changed(**changes)), None
 
     def propose(self, **changes: Any) -> None:
-        """Change how the data is read or cleaned, unless that breaks what works."""
+        """Change how the data is read, cleaned or modelled, unless that breaks what works."""
         self.attempt(lambda: self.study.changed(**changes))
 
     def attempt(self, make: Callable[[], Study]) -> None:
@@ -68,8 +78,17 @@ class Session:
             # Undo reaches back to the previous files only, which bounds the memory that it holds.
             if work.study.files is not self.study.files:
                 self.history.clear()
+                self.problems.clear()
             self.history.append(self.work)
             self.work, self.refused = work, None
+
+    @contextmanager
+    def checking(self, control: str, typed: Any) -> Iterator[None]:
+        self.problems.pop(control, None)
+        try:
+            yield
+        except Refusal as refusal:
+            self.problems[control] = Problem(refusal, typed)
 
     def undo(self) -> None:
         if self.history:

@@ -47,6 +47,7 @@ def navigation() -> StreamlitPage:
             st.Page(PAGES / "data.py", title=_("Data"), default=True),
             st.Page(PAGES / "estimate.py", title=_("Estimate")),
             st.Page(PAGES / "classify.py", title=_("Classify")),
+            st.Page(PAGES / "evaluate.py", title=_("Evaluate")),
         ],
         position="top",
     )

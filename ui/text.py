@@ -25,10 +25,11 @@ def show_table(summary: Summary) -> None:
     """As real HTML, which can be selected and pasted into a report."""
 
     def row(tag: str, cells: Sequence[str]) -> str:
-        kinds = ("text" if j < summary.text_columns else "number" for j in range(len(cells)))
-        parts = (
-            f'<{tag} class="{k}">{escape(c)}</{tag}>' for k, c in zip(kinds, cells, strict=True)
-        )
+        parts = []
+        for j, cell in enumerate(cells):
+            kind = "text" if summary.is_text(cells, j) else "number"
+            span = len(summary.header) - j if j == len(cells) - 1 else 1
+            parts.append(f'<{tag} class="{kind}" colspan="{span}">{escape(cell)}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>"
 
     body = "".join(row("td", cells) for cells in summary.rows)

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..language import Refusal, language, language_of
-from .commands import COMMANDS
+from .commands import run_classify, run_estimate
+from .evaluate import run_evaluate
 from .options import build_parser, join_negative_values
 from .output import printable, write
 
 APP = Path(__file__).parents[2] / "app.py"
+COMMANDS = {"estimate": run_estimate, "classify": run_classify, "evaluate": run_evaluate}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

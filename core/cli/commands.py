@@ -1,28 +1,28 @@
-"""What each subcommand computes and prints."""
+"""`bayeslab estimate` and `bayeslab classify`."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import Any
 
 from .. import formulas, summaries
 from ..classification import classify
-from ..display import class_title, column_title
+from ..display import class_title, column_title, number
 from ..estimation import estimate
 from ..language import _
 from ..settings import Belief
-from ..stats.boundary import boundary
+from ..stats.boundary import conic_between
+from ..stats.thresholds import thresholds
 from ..summaries import Summary
-from ..tables.dataset import Dataset
 from ..tables.holdout import shared_rows
 from .options import by_class, numbers, study_of
 from .output import Output
+from .record import record, rows_used
 
-MAX_PRINTED_NOTES = 30
 MAX_PRINTED_BOUNDARIES = 6
 
 
-def _estimate(options: Namespace) -> Output:
+def run_estimate(options: Namespace) -> Output:
     study = study_of(options)
     if options.feature:
         study = study.changed(features=(options.feature,))
@@ -50,24 +50,26 @@ def _estimate(options: Namespace) -> Output:
             classes.append(
                 {"name": e.name, "n": len(e.values), "ml": ml, "bayes": bayes | e.assumed._asdict()}
             )
-        return {"feature": feature, "ddof": options.ddof, "classes": classes} | _record(dataset)
+        return {"feature": feature, "ddof": options.ddof, "classes": classes} | record(dataset)
 
     def blocks() -> Iterator[str | Summary]:
         yield _("Maximum-likelihood estimates")
         yield summaries.likelihood_estimates({feature: estimates}, options.ddof)
         yield _("Bayesian estimates")
         yield summaries.bayesian_estimates({feature: estimates})
-        yield from _rows_used(dataset)
+        yield from rows_used(dataset)
 
     return Output(data, blocks)
 
 
-def _classify(options: Namespace) -> Output:
+def run_classify(options: Namespace) -> Output:
     points = [numbers(text, "X,Y") for text in options.point]
     result = classify(study_of(options))
     model, dataset, test = result.model, result.data, result.study.test
     names = dataset.classes
-    pairs = list(combinations(range(len(names)), 2)) if len(dataset.features) == 2 else []
+    pairs = combinations(range(len(names)), 2) if len(dataset.features) == 2 else ()
+    conics = {pair: conic for pair in pairs if (conic := conic_between(model, *pair))}
+    cuts = thresholds(model).tolist() if len(dataset.features) == 1 else None
 
     def data() -> dict[str, Any]:
         tested = None
@@ -88,11 +90,12 @@ def _classify(options: Namespace) -> Output:
             "boundaries": [
                 {
                     "classes": [names[index] for index in pair],
-                    "shape": (conic := boundary(model, *pair)).shape,
+                    "shape": conic.shape,
                     "coefficients": conic.coefficients.tolist(),
                 }
-                for pair in pairs
+                for pair, conic in conics.items()
             ],
+            "thresholds": cuts,
             "points": [
                 {
                     "x": point,
@@ -101,55 +104,32 @@ def _classify(options: Namespace) -> Output:
                     "likelihood_term": verdict.likelihood_term,
                     "prior_term": verdict.prior_term,
                     "flip_prior": verdict.flip_prior,
+                    "risk": dict(zip(names, verdict.risks.tolist(), strict=True)),
                 }
                 for point in points
             ],
             "training": result.training._asdict(),
             "test": tested,
-        } | _record(dataset, test)
+        } | record(dataset, test)
 
     def blocks() -> Iterator[str | Summary]:
         yield _("Features: {names}", names=[column_title(name) for name in dataset.features])
         yield summaries.parameters(result)
-        for first, second in pairs[:MAX_PRINTED_BOUNDARIES]:
-            conic = boundary(model, first, second)
+        if cuts is not None:
+            yield _("Thresholds: {values}", values=[number(cut, 9) for cut in cuts] or "—")
+        for (first, second), conic in islice(conics.items(), MAX_PRINTED_BOUNDARIES):
             titles = class_title(names[first]), class_title(names[second])
             yield str(summaries.boundary_title(*titles, conic.shape))
             yield f"  {formulas.equation(conic, model)}"
         if points:
             yield summaries.verdicts(result, points)
         yield _("Training error: {rate}", rate=summaries.error_rate(result.training))
-        yield from _rows_used(dataset)
+        yield from rows_used(dataset)
         if test and result.test:
             yield _("Test error: {rate}", rate=summaries.error_rate(result.test))
             yield _(
                 "Test rows that equal a training row: {count}", count=shared_rows(test, dataset)
             )
-            yield from _rows_used(test)
+            yield from rows_used(test)
 
     return Output(data, blocks)
-
-
-def _record(dataset: Dataset, test: Dataset | None = None) -> dict[str, Any]:
-    def listed(notes: Any) -> list[dict[str, Any]]:
-        return [note._asdict() | {"reason": str(note.reason)} for note in notes]
-
-    sets = [dataset, test] if test else [dataset]
-    return {
-        "label": dataset.labelled.label,
-        "repeated_rows": dataset.repeated,
-        "left_out": [entry for data in sets for entry in listed(data.left_out)],
-        "tidied": [entry for data in sets for entry in listed(data.tidied())],
-    }
-
-
-def _rows_used(dataset: Dataset) -> Iterator[str | Summary]:
-    yield _("{used:,} of {rows:,} rows used.", used=len(dataset.used), rows=len(dataset.table))
-    notes = list(islice(dataset.notes(dataset.reasons), MAX_PRINTED_NOTES + 1))
-    if notes:
-        yield summaries.notes(notes[:MAX_PRINTED_NOTES], len(dataset.table.origins) > 1)
-    if len(notes) > MAX_PRINTED_NOTES:
-        yield _("More cells are left out; --json lists them all.")
-
-
-COMMANDS: dict[str, Callable[[Namespace], Output]] = {"estimate": _estimate, "classify": _classify}

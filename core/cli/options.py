@@ -5,12 +5,15 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NoReturn
 
+from ..iris_lab import MOST_REPEATS, SPLITS, read_range, read_sizes
 from ..language import LANGUAGES, Refusal, Text, _, translate
-from ..settings import Point, Settings
-from ..stats.fitting import COVARIANCES
+from ..settings import Lab, Point, Settings
+from ..stats.losses import checked_losses
 from ..stats.priors import unknown_class
+from ..stats.recipe import COVARIANCES
 from ..study import Study
 from ..tables.dataset import Cleaning
 from ..tables.files import File
@@ -26,6 +29,7 @@ ARGPARSE_TEXTS = (
     Text("the following arguments are required: %s"),
     Text("unrecognized arguments: %s"),
     Text("argument %(argument_name)s: %(message)s"),
+    Text("not allowed with argument %s"),
     Text("expected one argument"),
     Text("expected at least one argument"),
     Text("invalid choice: %(value)r (choose from %(choices)s)"),
@@ -69,17 +73,52 @@ def build_parser() -> argparse.ArgumentParser:
     classify.add_argument(
         "--point", action="append", default=[], metavar="X,Y", help=_("a point to classify")
     )
-    classify.add_argument(
-        "--test", nargs="+", default=[], metavar="FILE", help=_("labelled rows to test on")
+    evaluate = _command(commands, "evaluate", _("estimate the classifier's error"))
+    add = evaluate.add_argument
+    add("--sizes", nargs="+", default=[], metavar="N", help=_("training sizes to tabulate"))
+    add(
+        "--split",
+        choices=SPLITS,
+        default="first",
+        help=_(
+            "train on each class's first N rows (the default), on all but those, or on N at random"
+        ),
     )
-    classify.add_argument(
-        "--test-class",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="LABEL=CLASS",
-        help=_("which class a label of the test file is"),
+    add(
+        "--score",
+        default="all",
+        metavar="ROWS",
+        help=_("test all (the default), training, rest, or a range such as 26-50"),
     )
+    add(
+        "--repeats",
+        type=int,
+        default=Lab().repeats,
+        metavar="N",
+        help=_("random splits; 200 by default"),
+    )
+    add("--folds", type=int, default=Settings().folds, metavar="K", help=_("folds; 10 by default"))
+    add("--seed", type=int, default=0, metavar="N", help=_("the seed of the folds and splits"))
+
+    for command in (classify, evaluate):
+        add = command.add_argument
+        add("--test", nargs="+", default=[], metavar="FILE", help=_("labelled rows to test on"))
+        add(
+            "--test-class",
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="LABEL=CLASS",
+            help=_("which class a label of the test file is"),
+        )
+        rule = command.add_mutually_exclusive_group().add_argument
+        rule(
+            "--losses",
+            nargs="+",
+            metavar="ROW",
+            help=_("decide by minimum risk; a row for each decision, such as 0,6 1,0"),
+        )
+        rule("--hold", metavar="CLASS=RATE", help=_("hold one class's error rate (Neyman–Pearson)"))
     return parser
 
 
@@ -120,6 +159,13 @@ def _command(
     )
     add("--covariance", choices=COVARIANCES, default="full", help=_("full by default"))
     add("--ddof", type=int, choices=[0, 1], default=0, help=_("divide by N (0) or by N − 1 (1)"))
+    add(
+        "--shrinkage",
+        type=float,
+        default=0,
+        metavar="S",
+        help=_("from 0 to 1, towards the pooled variances"),
+    )
     return parser
 
 
@@ -143,16 +189,47 @@ def study_of(options: argparse.Namespace) -> Study:
         test_classes=dict(pair(w, "LABEL=CLASS") for w in getattr(options, "test_class", ())),
         covariance=options.covariance,
         ddof=options.ddof,
+        shrinkage=options.shrinkage,
     )
     tests = getattr(options, "test", ())
     study = Study(tuple(map(File.open, options.files)), settings, tuple(map(File.open, tests)))
     if options.rename:
         renames = {old: new or None for old, new in by_class(study, options.rename, "CLASS=NAME")}
         study = study.changed(cleaning=replace(settings.cleaning, renames=renames))
+    study = _with_rule(study, options)
     if options.priors in (["empirical"], ["equal"]):
         return study.changed(priors=options.priors[0])
     given = by_class(study, options.priors, "CLASS=P")
     return study.changed(priors={name: numbers(text, "P", 1)[0] for name, text in given})
+
+
+def _with_rule(study: Study, options: argparse.Namespace) -> Study:
+    if rows := getattr(options, "losses", None):
+        classes = study.labelled.classes
+        table = checked_losses([numbers(row, "0,6") for row in rows], classes).ravel().tolist()
+        return study.changed(
+            rule="risk", losses=dict(zip(product(classes, classes), table, strict=True))
+        )
+    if word := getattr(options, "hold", None):
+        [(name, rate)] = by_class(study, [word], "CLASS=RATE")
+        return study.changed(rule="hold", held=name, held_rate=numbers(rate, "RATE", 1)[0])
+    return study
+
+
+def lab_of(options: argparse.Namespace) -> Lab:
+    if not 1 <= options.repeats <= MOST_REPEATS or options.seed < 0:
+        raise Refusal("Give from 1 to {most} repeats, and a seed of 0 or more.", most=MOST_REPEATS)
+    if options.folds < 2:
+        raise Refusal(
+            "Give a whole number from {least} to {most}.", least=2, most=_("the number of rows")
+        )
+    named = options.score in ("all", "training", "rest")
+    return Lab(
+        sizes=read_sizes(" ".join(options.sizes)),
+        protocols=((options.split, options.score if named else "range"),),
+        rows=None if named else read_range(options.score),
+        repeats=options.repeats,
+    )
 
 
 def pair(word: str, form: str) -> tuple[str, str]:

@@ -51,16 +51,24 @@ def _width(text: str) -> int:
 
 
 def _table(summary: Summary) -> str:
-    lines = [list(summary.header)]
-    for row in summary.rows:
-        cells = [[c] if j < summary.text_columns else c.split("\n") for j, c in enumerate(row)]
-        lines += map(list, zip_longest(*cells, fillvalue=""))
-    lines = [[printable(cell) for cell in line] for line in lines]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+    lines: list[list[tuple[str, bool]]] = []  # each cell's text, and whether it is words
+    for row in (summary.header, *summary.rows):
+        words = [summary.is_text(row, j) for j in range(len(row))]
+        cells = (
+            [cell] if text else cell.split("\n") for cell, text in zip(row, words, strict=True)
+        )
+        lines += (
+            list(zip(map(printable, line), words, strict=True))
+            for line in zip_longest(*cells, fillvalue="")
+        )
+    size = len(summary.header)
+    widths = [max(_width(line[j][0]) for line in lines if len(line) == size) for j in range(size)]
+    lines.insert(
+        max(cell.count("\n") for cell in summary.header) + 1, [("-" * w, True) for w in widths]
+    )
 
-    def padded(column: int, cell: str) -> str:
-        space = " " * (widths[column] - _width(cell))
-        return cell + space if column < summary.text_columns else space + cell
+    def padded(width: int, cell: tuple[str, bool]) -> str:
+        space = " " * (width - _width(cell[0]))
+        return cell[0] + space if cell[1] else space + cell[0]
 
-    return "\n".join("  ".join(map(padded, range(len(line)), line)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(padded, widths, line)).rstrip() for line in lines)

@@ -8,14 +8,13 @@ from ..display import class_title, digits_for, number
 from ..estimation import Estimate, estimate
 from ..language import Text, _
 from ..stats.arrays import Floats
-from ..stats.gaussians import normal_density
 from ..study import Study
 from ..survey_lab import usual_beliefs
 from . import scene
+from .histograms import Histograms, histograms
 from .scene import BELIEF_LABELS, Field
-from .style import Spec, axis, class_label, column_label, figure, key_entry, legend, look, padded
+from .style import Spec, axis, column_label, figure, key_entry, legend, look, padded
 
-MOST_BINS = 60
 HISTOGRAMS = (0.5, 1.0)  # the part of the figure's height that each panel takes
 MEANS = (0.0, 0.33)
 
@@ -23,7 +22,8 @@ MEANS = (0.0, 0.33)
 def estimate_scene(study: Study) -> Spec:
     feature, settings = study.estimated, study.settings
     estimates = estimate(study, feature)
-    edges = shared_bins(np.concatenate([e.values for e in estimates]))
+    rows = [_row(index, settings.apart) for index in range(len(estimates))]
+    drawn = histograms([(e.name, e.values, e.variance) for e in estimates], rows, settings.density)
     buttons = [scene.button(_("Weak default"), "default_beliefs", feature)]
     if usual_beliefs(study):
         buttons.append(scene.button(_("Survey lab's values"), "lab_beliefs"))
@@ -32,35 +32,18 @@ def estimate_scene(study: Study) -> Spec:
     values: dict[str, float] = {}
     layers = []
     for index, e in enumerate(estimates):
-        area = 1 if settings.density else len(e.values) * (edges[1] - edges[0])
+        area = 1 if settings.density else len(e.values) * drawn.width
         values |= {key: value.item() for key, value in _values(e, index, area).items()}
         panel.append(_section(e, index, feature, area, settings.ddof))
         layers += _layers(index, _row(index, settings.apart))
-    chart = _figure(estimates, edges, feature, settings.apart, settings.density)
-    view = (feature, edges.tolist(), settings.apart, settings.density)
+    chart = _figure(estimates, drawn, feature, settings.apart, settings.density)
+    view = (feature, drawn.span, settings.apart, settings.density)
     description = _("Histograms, and the prior, likelihood and posterior of each class's mean")
     return scene.still(chart, description, view) | {
         "values": values,
         "panel": panel,
         "layers": layers,
     }
-
-
-def shared_bins(values: Floats) -> Floats:
-    """Edges at round numbers. On rounded data, every bin covers equally many possible values."""
-    low, high = values.min(), values.max()
-    rough = (high - low) / min(max(2 * len(values) ** (1 / 3), 8) * 1.8, MOST_BINS)
-    power = 10.0 ** np.floor(np.log10(rough))
-    width = min(m for m in (1, 2, 5, 10) if m * power >= rough * 0.8) * power
-    for grain in (10 * power, power):
-        if np.allclose(values[:1000] / grain, (values[:1000] / grain).round(), rtol=0, atol=1e-6):
-            width = max(width, grain)
-            break
-    else:
-        grain = 0
-    first = np.floor(low / width + 1e-9) * width - grain / 2
-    edges: Floats = first + width * np.arange(np.floor((high - first) / width + 1e-9) + 2)
-    return edges
 
 
 def _values(e: Estimate, index: int, area: float, **stops: Floats) -> dict[str, Floats]:
@@ -159,48 +142,12 @@ def _layers(index: int, row: str) -> list[Spec]:
 
 
 def _figure(
-    estimates: Sequence[Estimate], edges: Floats, feature: str, apart: bool, density: bool
+    estimates: Sequence[Estimate], drawn: Histograms, feature: str, apart: bool, density: bool
 ) -> Spec:
-    width = float(edges[1] - edges[0])
-    span = padded(edges, 0.04)
-    x = np.linspace(span[0], span[1], 400)
-    traces, tallest = [], 0.0
-    for index, e in enumerate(estimates):
-        style, row = look(index), _row(index, apart)
-        counts = np.bincount(
-            ((e.values - edges[0]) / width + 1e-9).astype(int), None, len(edges) - 1
-        )
-        unit = 1 / (len(e.values) * width) if density else 1
-        near = np.union1d(x, e.mean + e.variance**0.5 * np.linspace(-4, 4, 101))
-        curve = normal_density(near, e.mean, e.variance) * len(e.values) * width * unit
-        tallest = max(tallest, counts.max() * unit, curve.max())
-        hatch = {"shape": style.hatch, "fillmode": "overlay", "solidity": 0.15, "size": 6}
-        traces += [
-            {
-                "type": "bar",
-                "name": class_label(e.name),
-                "x": (edges[:-1] + width / 2).tolist(),
-                "y": (counts * unit).tolist(),
-                "width": 0.94 * width,
-                "yaxis": row,
-                "customdata": np.column_stack([edges[:-1], edges[1:], counts]).tolist(),
-                "hovertemplate": "%{customdata[0]:.8~g} – %{customdata[1]:.8~g}: %{customdata[2]}",
-                "marker": {"color": style.colour, "opacity": 0.45, "pattern": hatch},
-            },
-            {
-                "type": "scatter",
-                "mode": "lines",
-                "x": near.tolist(),
-                "y": curve.tolist(),
-                "yaxis": row,
-                "line": {"color": style.colour, "width": 2},
-                "showlegend": False,
-                "hoverinfo": "skip",
-            },
-        ]
     rows = list(dict.fromkeys(_row(index, apart) for index in range(len(estimates))))
     below = {"xaxis": "x2", "yaxis": "y2", "legend": "legend2"}
-    traces += [
+    traces = [
+        *drawn.traces,
         key_entry(_("Fitted normal"), yaxis=rows[0]),
         key_entry(_("Predictive"), yaxis=rows[0], line={"dash": "dash"}),
         key_entry(_("Prior"), line={"dash": "dot"}, **below),
@@ -209,11 +156,11 @@ def _figure(
     ]
     bottom, top = HISTOGRAMS
     height = (top - bottom) / len(rows)
-    histograms = {
+    axes = {
         f"yaxis{row[1:]}": axis(
             (_("Density") if density else _("Rows")) if place == (len(rows) - 1) // 2 else "",
             domain=[top - (place + 1) * height, top - (place + 0.1 * bool(place)) * height],
-            range=[0, 1.08 * float(tallest)],
+            range=[0, drawn.top],
             anchor="x",
             exponentformat="e",
             fixedrange=True,
@@ -227,12 +174,12 @@ def _figure(
         traces,
         barmode="overlay",
         legend2=legend(MEANS[1]),
-        xaxis=axis(name, range=span, anchor=rows[-1]),
+        xaxis=axis(name, range=drawn.span, anchor=rows[-1]),
         xaxis2=axis(
             _("Mean of {feature}", feature=name), range=padded(np.array(reach)), anchor="y2"
         ),
         yaxis2=axis(
             _("Density ÷ peak"), domain=MEANS, range=[0, 1.08], anchor="x2", fixedrange=True
         ),
-        **histograms,
+        **axes,
     )

@@ -22,6 +22,7 @@ from .style import Spec, look
 # A slider is about 200 pixels long, and should have a stop for each.
 FEWEST_STOPS = 200
 MOST_COUNTED_STOPS = 400
+FEWEST_THINNED_STOPS = 30
 
 
 class Scale(NamedTuple):
@@ -30,6 +31,13 @@ class Scale(NamedTuple):
     limits: tuple[float, float]  # of a value typed into the slider's box
     hint: Text  # shown for a typed value outside the limits
     whole: bool = False
+
+    def at_most(self, most: int) -> "Scale":
+        """Every second stop, or every third, if there are too many."""
+        stride = math.ceil(len(self.stops) / max(most, FEWEST_THINNED_STOPS))
+        return self._replace(
+            stops=self.stops[::stride], step=self.step and float(f"{self.step * stride:.12g}")
+        )
 
 
 PROBABILITY = Scale(
@@ -54,6 +62,12 @@ def log_scale(low: float, high: float) -> Scale:
     powers = np.arange(first * each, last * each + 1) / each
     stops = np.array([float(f"{value:.3g}") for value in 10.0**powers])
     return Scale(stops, None, (SMALLEST, LARGEST), Text("Give a number above 0."))
+
+
+LOSS_RATIO = log_scale(0.01, 100)._replace(
+    limits=(1e-9, 1e9), hint=Text("Give a number from 1e-9 to 1e9.")
+)
+RATE = PROBABILITY._replace(stops=np.arange(1, 201) / 400, step=0.0025, limits=(1e-6, 1 - 1e-6))
 
 
 def count_scale(most: int) -> Scale:
@@ -117,11 +131,25 @@ def slider(
     }
 
 
+def prior_slider(index: int, name: str, tracks: Mapping[str, ArrayLike]) -> Spec:
+    title = class_title(name)
+    spoken = f"{_('Class prior')}: {title}"
+    return slider(
+        f"prior.{index}", ["class_prior", name], title, spoken, PROBABILITY, tracks
+    ) | badge(index, name)
+
+
+def plain(values: Mapping[str, ArrayLike]) -> Spec:
+    """For JSON, which has no NaN."""
+    arrays = {key: np.asarray(value, dtype=float) for key, value in values.items()}
+    return {key: np.where(np.isnan(a), np.array(None), a).tolist() for key, a in arrays.items()}
+
+
 class Field(NamedTuple):
     """A live value inside a sentence."""
 
     key: str
-    style: str = "number"  # or percent, probability, signed, text
+    style: str = "number"  # or percent, probability, signed, list, text
     digits: int = 6
 
 

@@ -4,6 +4,7 @@ import html
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..display import class_title, column_title
 from ..stats.arrays import Floats, Integers
@@ -20,6 +21,7 @@ MARKERS = (
     ("diamond", "◆", 1),
     ("star", "★", 1.2),
 )
+DASHES = ("solid", "dash", "dot", "dashdot")
 HATCHES = ("", "/", ".", "x", "\\")
 
 
@@ -64,6 +66,12 @@ def key_entry(name: str, mode: str = "lines", **style: Any) -> Spec:
     return {"type": "scatter", "x": [None], "y": [None], "mode": mode, "name": name, **style}
 
 
+def line(x: ArrayLike, y: ArrayLike, style: Spec, **options: Any) -> Spec:
+    points = {"x": np.asarray(x).tolist(), "y": np.asarray(y).tolist()}
+    quiet = {"showlegend": False, "hoverinfo": "skip"}
+    return {"type": "scatter", "mode": "lines", "line": style} | points | quiet | options
+
+
 def figure(traces: list[Spec], **layout: Any) -> Spec:
     shared = {"margin": {"l": 58, "r": 30, "t": 30, "b": 44}, "legend": legend()}
     return {"data": traces, "layout": shared | layout}
@@ -87,11 +95,13 @@ def thinned(data: Dataset, most: int) -> Integers:
     return np.sort(np.concatenate(picks))
 
 
-def clouds(data: Dataset, drawn: Integers, size: float, **options: Any) -> list[Spec]:
+def clouds(
+    data: Dataset, drawn: Integers, size: float, places: Floats | None = None, **options: Any
+) -> list[Spec]:
     """A scatter trace for each class. The largest goes underneath, where it hides no other."""
-    traces = []
+    traces, places = [], data.X[drawn] if places is None else places
     for index in np.argsort(-data.counts, kind="stable").tolist():
-        style, points = look(index), data.X[drawn[data.codes[drawn] == index]]
+        style, points = look(index), places[data.codes[drawn] == index]
         marker = {"color": style.colour, "symbol": style.marker, "size": size * style.scale}
         traces.append(
             {

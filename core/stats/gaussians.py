@@ -1,17 +1,20 @@
 """Gaussian log densities as quadratic forms: the one scoring path behind every decision."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from .arrays import Floats
 
+_pairs = lru_cache(np.triu_indices)
+
 
 class Forms(NamedTuple):
     """A stack of log densities: ln p(x) = constant - |whitener (x - mean)|² / 2."""
 
     means: Floats  # (k, d)
-    whiteners: Floats  # (k, d, d), lower triangular
+    whiteners: Floats  # (k, d, d)
     constants: Floats  # (k,)
 
     @classmethod
@@ -23,28 +26,43 @@ class Forms(NamedTuple):
         half_log_precision = np.log(whiteners.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
         return cls(means, whiteners, half_log_precision - means.shape[-1] / 2 * np.log(2 * np.pi))
 
+    def whiten(self, points: Floats) -> Floats:
+        """Shape (..., k, d, n), for points of shape (..., n, d)."""
+        return self.whiteners @ (np.ascontiguousarray(points.mT) - self.means[..., None])
+
     def log_density(self, points: Floats) -> Floats:
-        """Shape (k, n), for points of shape (n, d)."""
-        whitened = self.whiteners @ (np.ascontiguousarray(points.T) - self.means[:, :, None])
-        result: Floats = np.einsum("kdn,kdn->kn", whitened, whitened)
+        """Shape (..., k, n), for points of shape (..., n, d)."""
+        whitened = self.whiten(points)
+        result: Floats = np.einsum("...dn,...dn->...n", whitened, whitened)
         result *= -0.5
-        result += self.constants[:, None]
+        result += self.constants[..., None]
         return result
 
     def polynomial(self, origin: Floats) -> Floats:
-        """In two dimensions, the coefficients of `monomials(x - origin)`; shape (k, 6)."""
+        """For each of k forms, the coefficients of `monomials(x - origin)`."""
         precisions = self.whiteners.mT @ self.whiteners
         offsets = self.means - origin
         linear = np.einsum("kij,kj->ki", precisions, offsets)
         constants = self.constants - 0.5 * (linear * offsets).sum(axis=1)
-        squares = -precisions[:, [0, 0, 1], [0, 1, 1]] * [0.5, 1, 0.5]
-        return np.column_stack([squares, linear, constants])
+        i, j = _pairs(len(origin))
+        return np.column_stack([-precisions[:, i, j] * np.where(i == j, 0.5, 1), linear, constants])
+
+    def sliced(self, values: Floats) -> "Forms":
+        """The same densities on the first two features, with the others held at `values`."""
+        held = self.whiteners[:, :, 2:] @ (values - self.means[:, 2:])[..., None]
+        axes, whiteners = np.linalg.qr(self.whiteners[:, :, :2])
+        within = axes.mT @ held
+        means = self.means[:, :2] - np.linalg.solve(whiteners, within)[..., 0]
+        return Forms(
+            means, whiteners, self.constants - ((held - axes @ within) ** 2).sum((1, 2)) / 2
+        )
 
 
 def monomials(points: Floats) -> Floats:
-    """x², xy, y², x, y and 1 for each point; shape (6, n)."""
-    x, y = points.T
-    return np.stack([x * x, x * y, y * y, x, y, np.ones_like(x)])
+    """For each point its products, its coordinates and 1: in the plane x², xy, y², x, y, 1."""
+    i, j = _pairs(points.shape[1])
+    columns = points.T
+    return np.vstack([columns[i] * columns[j], columns, np.ones(len(points))])
 
 
 def standardise(covariances: Floats) -> tuple[Floats, Floats]:

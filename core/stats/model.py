@@ -1,7 +1,7 @@
 """The Gaussian Bayes classifier."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..language import Refusal
 from ..lazy import lazy
 from .arrays import Floats, Integers, as_points, frozen, require_finite
 from .gaussians import Forms
+from .losses import checked_losses, decide, log_stakes, regrets
 
 # Rows are scored in blocks of about this many intermediate values, which stay in the CPU's cache.
 BLOCK_VALUES = 48_000
@@ -25,7 +26,9 @@ class Verdict(NamedTuple):
     posteriors: Floats
     likelihood_term: float  # ln p(x | winner) / p(x | runner_up)
     prior_term: float  # ln P(winner) / P(runner_up)
-    flip_prior: float  # the winner loses below this prior, if the others keep their proportions
+    # Under minimum error, the winner loses below this prior if the others keep their proportions.
+    flip_prior: float
+    risks: Floats  # the conditional risk of each decision
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +40,18 @@ class Model:
     covariances: Floats  # (k, d, d)
     priors: Floats  # (k,)
     features: tuple[str, ...] | None = None
+    losses: Floats | None = None  # (k, k), decided by true; None for the minimum-error rule
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "classes", frozen(self.classes, None))
         for name in ("means", "covariances", "priors"):
             object.__setattr__(self, name, frozen(getattr(self, name)))
+        if self.losses is not None:
+            object.__setattr__(self, "losses", frozen(self.losses))
+
+    def with_losses(self, losses: ArrayLike) -> "Model":
+        """Decide by minimum risk; losses[i][j] is for deciding class i when the truth is j."""
+        return replace(self, losses=checked_losses(losses, self.classes.tolist()))
 
     @lazy
     def forms(self) -> Forms:
@@ -52,16 +62,24 @@ class Model:
         with np.errstate(divide="ignore"):
             return frozen(np.log(self.priors))
 
+    @lazy
+    def log_weights(self) -> Floats | None:
+        """Offsets to the log densities whose highest sum is the decision, if any such exist."""
+        if self.losses is None:
+            return self.log_priors
+        stakes = log_stakes(self.losses)
+        return None if stakes is None else self.log_priors + stakes
+
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each row of X; shape (n,)."""
         return self.classes[self.decide(X)]
 
     def decide(self, X: ArrayLike) -> Integers:
-        """For each row of X, the index in `classes` of its most probable class."""
+        """For each row of X, the index in `classes` of the class decided on."""
         points = self._points(X)
         decisions = np.empty(len(points), dtype=np.intp)
         for rows, scores in self._scores(points):
-            decisions[rows] = scores.argmax(axis=0)
+            decisions[rows] = decide(scores, self.losses)
         return decisions
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -69,8 +87,7 @@ class Model:
         points = self._points(X)
         posteriors = np.empty((len(self.classes), len(points)))
         for rows, scores in self._scores(points):
-            np.exp(scores, out=scores)
-            np.divide(scores, scores.sum(axis=0), out=posteriors[:, rows])
+            posteriors[:, rows] = normalised(scores)
         return posteriors.T
 
     def explain(self, point: ArrayLike) -> Verdict:
@@ -78,28 +95,41 @@ class Model:
         points = self._points(np.reshape(point, (1, -1)))
         posteriors = self.predict_proba(points)[0]
         likelihoods = self.forms.log_density(points)[:, 0]
-        winner, runner_up = map(int, np.argsort(-likelihoods - self.log_priors, kind="stable")[:2])
+        if self.losses is None:
+            risks, order = 1 - posteriors, -likelihoods - self.log_priors
+        else:
+            risks, order = self.losses @ posteriors, regrets(self.losses) @ posteriors
+        winner, runner_up = map(int, np.argsort(order, kind="stable")[:2])
         likelihood_term = float(likelihoods[winner] - likelihoods[runner_up])
         prior_term = float(self.log_priors[winner] - self.log_priors[runner_up])
         with np.errstate(divide="ignore", invalid="ignore"):
             share = self.priors[runner_up] / np.delete(self.priors, winner).sum()
             flip_prior = float(np.exp(-np.logaddexp(0, likelihood_term - np.log(share))))
-        return Verdict(winner, runner_up, posteriors, likelihood_term, prior_term, flip_prior)
+        flip_prior = flip_prior if self.losses is None else np.nan
+        return Verdict(
+            winner, runner_up, posteriors, likelihood_term, prior_term, flip_prior, risks
+        )
 
     def _points(self, X: ArrayLike) -> Floats:
         return as_points(X, self.features, self.means.shape[1])
 
     def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
-        """g(x) = ln p(x | class) + ln P(class), less each row's best; blocks of shape (k, rows)."""
+        """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
         size = max(BLOCK_VALUES // self.means.size, MIN_BLOCK_ROWS)
         for start in range(0, len(points), size):
             rows = slice(start, start + size)
             with np.errstate(over="ignore", invalid="ignore"):
                 scores = self.forms.log_density(points[rows])
                 scores += self.log_priors[:, None]
-            best = scores.max(axis=0)
-            if not np.isfinite(best).all():
+            if not np.isfinite(scores.max(axis=0)).all():
                 require_finite(points)
                 raise Refusal("A point is too far from every class to be scored. Check its values.")
-            scores -= best
             yield rows, scores
+
+
+def normalised(scores: Floats) -> Floats:
+    """Posteriors from log joint probabilities of shape (k, n), which it overwrites."""
+    scores -= scores.max(axis=0)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=0)
+    return scores

@@ -10,13 +10,14 @@ from ..language import Refusal
 from .arrays import Floats, Integers
 
 Priors: TypeAlias = Literal["empirical", "equal"]
+GivenPriors: TypeAlias = Priors | Mapping[Any, float] | ArrayLike | None
 
 # Typed priors such as 0.33, 0.33, 0.33 may miss 1 by this much; they are then rescaled.
 ROUNDING = 0.0101
 
 
 def resolve_priors(
-    priors: Priors | Mapping[Any, float] | ArrayLike | None,
+    priors: GivenPriors,
     classes: NDArray[Any],
     counts: Integers,
 ) -> Floats:

@@ -1,63 +1,83 @@
 """Training errors at every stop of a slider, without classifying the rows again for each."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .arrays import Floats, Integers
 from .gaussians import Forms, monomials
+from .losses import decide
 from .model import Model
 
 BLOCK_ROWS = 1024
 
 
 class Contest:
-    """One class against the best of the others, on the training rows.
+    """One class against the best of the others, on labelled rows.
 
     A slider changes the score of one class only. Each row then either goes to that class or to
-    its best rival, which stays the same.
+    its best rival, which stays the same. Only a general loss table breaks that, and then every
+    stop is classified in full.
     """
 
-    def __init__(
-        self, model: Model, index: int, points: Floats, codes: Integers, likelihoods: Floats
-    ) -> None:
-        """`likelihoods` are the model's log densities at `points`; shape (k, n)."""
-        scores = likelihoods + model.log_priors[:, None]
+    def __init__(self, model: Model, index: int, codes: Integers, likelihoods: Floats) -> None:
+        """`likelihoods` are log densities at the rows; shape (k, n)."""
+        self._model, self._index, self._codes = model, index, codes
+        self._likelihoods = likelihoods
+        weights = model.log_priors if model.log_weights is None else model.log_weights
+        scores = likelihoods + weights[:, None]
         scores[index] = -np.inf
-        rival_right = scores.argmax(axis=0) == codes
+        # What the class's log density must exceed for it to win each row.
+        self._needed = scores.max(axis=0) - weights[index]
         # Rows that are wrong whoever wins need no scoring.
         self._own = np.flatnonzero(codes == index)
-        self._rivals = np.flatnonzero(rival_right)
-        self._always_wrong = len(codes) - len(self._own) - len(self._rivals)
-        self._best_rival = scores.max(axis=0)
-        self._model, self._index, self._points = model, index, points
-        self._likelihoods = likelihoods[index]
+        self._rivals = np.flatnonzero((scores.argmax(axis=0) == codes) & (codes != index))
 
-    def errors_by_prior(self, priors: Floats) -> Integers:
-        """Errors when the class has each of `priors` and the others keep their proportions."""
-        rest = np.delete(self._model.priors, self._index).sum()
-        needed = self._best_rival - np.log(rest) - self._likelihoods  # log odds at which it wins
-        log_odds = np.log(priors) - np.log1p(-priors)
-        own, rivals = (
-            np.sort(needed[rows]).searchsorted(log_odds) for rows in (self._own, self._rivals)
-        )
-        return self._errors(own, rivals)
+    @property
+    def leads(self) -> Floats:
+        """How far the class is ahead of its best rival at each row."""
+        return self._likelihoods[self._index] - self._needed  # type: ignore[no-any-return]
 
-    def errors_by_density(self, forms: Forms) -> Integers:
-        """Errors when the class has each of the two-dimensional densities in `forms`."""
+    def won(self, rows: Integers, shifts: Floats) -> Integers:
+        """How many of `rows` the class wins when each of `shifts` is added to its score."""
+        return np.sort(-self.leads[rows]).searchsorted(shifts, "left" if self._index else "right")
+
+    def prior_shifts(self, priors: Floats) -> Floats:
+        """The shifts that give the class each of `priors`, while the others keep proportion."""
+        now = self._model.priors
+        odds = now[self._index] / np.delete(now, self._index).sum()
+        return np.log(priors / (1 - priors) / odds)  # type: ignore[no-any-return]
+
+    def errors_by_shift(self, shifts: Floats) -> Integers:
+        if self._model.log_weights is None:
+            return self._in_full(self._likelihoods[self._index] + shift for shift in shifts)
+        return self._errors(self.won(self._own, shifts), self.won(self._rivals, shifts))
+
+    def errors_by_density(self, forms: Forms, points: Floats) -> Integers:
+        """Errors when the class has each of the densities in `forms`."""
+        if self._model.log_weights is None:
+            return self._in_full(
+                Forms(*form).log_density(points) for form in zip(*forms, strict=True)
+            )
         origin = self._model.means[self._index]
         coefficients = forms.polynomial(origin)
-        coefficients[:, -1] += self._model.log_priors[self._index]
 
         def won(rows: Integers) -> Integers:
             counts = np.zeros(len(coefficients), dtype=np.intp)
             for start in range(0, len(rows), BLOCK_ROWS):
                 block = rows[start : start + BLOCK_ROWS]
-                scores = coefficients @ monomials(self._points[block] - origin)
-                counts += np.bitwise_count(np.packbits(scores > self._best_rival[block], 1)).sum(
-                    axis=1, dtype=np.intp
-                )
+                wins = coefficients @ monomials(points[block] - origin) > self._needed[block]
+                counts += np.bitwise_count(np.packbits(wins, axis=1)).sum(axis=1, dtype=np.intp)
             return counts
 
         return self._errors(won(self._own), won(self._rivals))
 
     def _errors(self, own_won: Integers, rivals_won: Integers) -> Integers:
-        return self._always_wrong + len(self._own) - own_won + rivals_won
+        return len(self._codes) - own_won - (len(self._rivals) - rivals_won)
+
+    def _in_full(self, stops: Iterable[Floats]) -> Integers:
+        scores, errors = self._likelihoods + self._model.log_priors[:, None], []
+        for likelihoods in stops:
+            scores[self._index] = likelihoods + self._model.log_priors[self._index]
+            errors.append(np.count_nonzero(decide(scores, self._model.losses) != self._codes))
+        return np.array(errors)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from ..language import Refusal, Text
 from ..lazy import lazy
 from ..stats.arrays import Flags, Floats, Integers
-from ..stats.fitting import Moments, class_moments
+from ..stats.fitting import Sample
+from ..stats.moments import Moments
 from . import outliers
 from .cells import NUMBER, number_text
 from .column import Column
@@ -46,11 +47,27 @@ class Note(NamedTuple):
     value: str
     reason: Text
 
+    @property
+    def place(self) -> str:
+        return f"{self.file} · {self.sheet}" if self.sheet else self.file
+
 
 class Screened(NamedTuple):
     values: Floats
     reasons: NDArray[np.uint8]  # why a cell leaves its row out, else 0
     suspect: NDArray[np.uint8]  # WILD or UNUSUAL whether or not the row is kept, else 0
+
+
+def require_decided(table: Table, name: str) -> None:
+    column = table.columns[name]
+    if len(undecided := column.numbers.undecided):
+        raise Refusal(
+            "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
+            "thousands separator. Say which is the decimal mark (--decimal point or comma).",
+            row=int(table.rows[undecided[0]]),
+            column=name,
+            value=column.cells.text(undecided[0]),
+        ).asking("decimal")
 
 
 class Labelled:
@@ -89,15 +106,8 @@ class Labelled:
         return self._screened[name]
 
     def _screen(self, column: Column) -> Screened:
-        values, reasons, undecided = column.numbers
-        if len(undecided):
-            raise Refusal(
-                "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
-                "thousands separator. Say which is the decimal mark (--decimal point or comma).",
-                row=int(self.table.rows[undecided[0]]),
-                column=column.name,
-                value=column.cells.text(undecided[0]),
-            ).asking("decimal")
+        require_decided(self.table, column.name)
+        values, reasons, _ = column.numbers
         suspect = np.zeros(len(values), dtype=np.uint8)
         for group in self.groups:
             members = values.take(rows := group)
@@ -162,6 +172,10 @@ class Dataset:
     def counts(self) -> Integers:
         return np.array([len(group) for group in self.groups], dtype=np.intp)
 
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.X, self.groups, np.array(self.classes), self.features)
+
     @lazy
     def moments(self) -> Moments:
         if not len(self.used):
@@ -173,7 +187,7 @@ class Dataset:
                 name=self.classes[self.counts.argmin()],
                 columns=self.features,
             )
-        return class_moments(self.X, self.groups)
+        return Moments.of(self.X, self.groups)
 
     @lazy
     def repeated(self) -> int:

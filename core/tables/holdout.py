@@ -48,25 +48,40 @@ def shared_rows(test: Dataset, training: Dataset) -> int:
     return int(np.isin(test.fingerprints, training.fingerprints).sum())
 
 
-def _label(
-    table: Table, training: Dataset, meanings: Mapping[str, str]
-) -> tuple[Labelled, tuple[str, ...]]:
-    label = training.labelled.label
-    places = match_columns(table.files[0], _headings(table), _headings(training.table))
-    trained = list(training.table.columns)
-    own = {
-        trained[place]: name
-        for name, place in zip(table.columns, places, strict=False)
-        if place is not None
-    }
+def feature_columns(table: Table, training: Dataset) -> tuple[str, ...]:
+    """The columns of another file that hold the training features."""
+    own = _counterparts(table, training)
     if missing := [feature for feature in training.features if feature not in own]:
         raise Refusal(
-            "The test file {files} has no column {columns}. Give it the training data's columns.",
+            "{files} has no column {columns}. Give it the training data's columns.",
             files=table.files,
             columns=missing,
         )
-    features = tuple(own[feature] for feature in training.features)
+    return tuple(own[feature] for feature in training.features)
 
+
+def _counterparts(table: Table, training: Dataset) -> dict[str, str]:
+    """Training column -> the other file's.
+
+    Without headings, that file may have all the training columns, all but the class, or just the
+    features.
+    """
+    headings = _headings(table)
+    trained = dict(zip(training.table.columns, _headings(training.table), strict=False))
+    unlabelled = {name: h for name, h in trained.items() if name != training.labelled.label}
+    if len(headings) == len(unlabelled) and not (any(headings) and any(trained.values())):
+        trained = unlabelled
+    elif not any(headings) and len(headings) < len(unlabelled):
+        trained = dict.fromkeys(training.features, "")
+    places = match_columns(table.files[0], headings, list(trained.values()))
+    pairs = zip(places, table.columns, strict=False)
+    return {list(trained)[place]: name for place, name in pairs if place is not None}
+
+
+def _label(
+    table: Table, training: Dataset, meanings: Mapping[str, str]
+) -> tuple[Labelled, tuple[str, ...]]:
+    label, features = training.labelled.label, feature_columns(table, training)
     cleaning = training.labelled.cleaning
     known = {class_key(name): name for name in training.classes}
     known |= {class_key(old): new or old for old, new in cleaning.renames.items()}
@@ -76,7 +91,9 @@ def _label(
             raise unknown_class(name, list(training.classes))
         known[class_key(test_label)] = meant
 
-    column = table.columns.get(own.get(label, "")) or guess.class_column(table)
+    column = table.columns.get(_counterparts(table, training).get(label, "")) or guess.class_column(
+        table
+    )
     if column is None or column.name in features:
         stem = PurePath(table.files[0]).stem
         if class_key(stem) not in known:

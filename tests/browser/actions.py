@@ -47,7 +47,7 @@ def drag(page, control, share):
 
 
 def press(page, text):
-    page.get_by_text(text, exact=True).click()
+    page.get_by_text(text, exact=True).filter(visible=True).click()
     settle(page)
 
 

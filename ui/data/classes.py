@@ -42,7 +42,7 @@ def edit_classes(session: Session) -> None:
         "name": st.column_config.TextColumn(_("Class")),
     }
 
-    def apply(edits: dict[int, dict[str, object]]) -> None:
+    def apply(edits: controls.Edits) -> None:
         renames = dict(cleaning.renames)
         for place, changes in edits.items():
             name = visible(str(changes.get("name") or "")) or labels[place]

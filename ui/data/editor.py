@@ -56,7 +56,7 @@ def edit_table(session: Session, data: Dataset | None) -> None:
         "remark": st.column_config.TextColumn(_("Reason"), disabled=True),
     }
 
-    def apply(edits: dict[int, dict[str, object]]) -> None:
+    def apply(edits: controls.Edits) -> None:
         corrected, wanted = dict(corrections), {}
         for place, changes in edits.items():
             row = int(rows[place])

@@ -12,6 +12,7 @@ from core.tables.layout import Origin
 from core.tables.reading import ALL_SHEETS
 
 from .. import controls
+from ..model_controls import feature_selects
 from ..session import Session, fault
 from ..text import markdown
 
@@ -33,7 +34,7 @@ def choose_columns(session: Session) -> None:
     )
     if not fault(study, lambda study: study.features):
         with st.container(horizontal=True):
-            controls.feature_selects(session)
+            feature_selects(session)
     origins = study.table.origins
     lines = [markdown(_described(origin)) for origin in origins[:MOST_LISTED_FILES]]
     st.caption("  \n".join(lines + ["…"] * (len(origins) > MOST_LISTED_FILES)))

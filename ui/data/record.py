@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -80,13 +79,6 @@ def offer_downloads(session: Session, data: Dataset) -> None:
             lambda: export.as_csv(export.changes(original, data)),
         ),
     ]
-    stem = PurePath(session.study.files[0].name).stem
-    with st.container(horizontal=True):
-        for label, name, make in downloads[len(data.table) >= export.EXCEL_ROWS :]:
-            st.download_button(
-                label,
-                controls.translated(make),
-                f"{stem}-{name}",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+    controls.downloads(
+        session.study.files[0].name, downloads[len(data.table) >= export.EXCEL_ROWS :]
+    )

@@ -154,7 +154,7 @@ export class Chart {
 
   /** Widens the view, if need be, to show a point. */
   reveal(point) {
-    ["xaxis", "yaxis"].forEach((name, j) => {
+    ["xaxis", "yaxis"].slice(0, point.length).forEach((name, j) => {
       const [low, high] = this.plot._fullLayout[name].range;
       if (low <= point[j] && point[j] <= high) return;
       const margin = 0.06 * (Math.max(high, point[j]) - Math.min(low, point[j]));

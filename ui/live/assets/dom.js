@@ -33,6 +33,7 @@ const STYLES = {
     const rounded = Number(value.toPrecision(digits));
     return size && (size < 1e-4 || size >= 1e12) ? rounded.toExponential() : String(rounded);
   },
+  list: (values) => [...values].filter(Number.isFinite).map((value) => STYLES.number(value)).join(", ") || "—",
   percent: (value) => `${(100 * value).toFixed(1)}%`,
   probability(value) {
     if (value > 0.99995) return "> 0.9999";

@@ -1,12 +1,10 @@
 // The live plot: shows a scene from core.figures, and reports the visitor's edits.
 
 import { Chart } from "./chart.js";
-import { element, fill, setText } from "./dom.js";
-import { currentClasses } from "./forms.js";
-import { LAYERS, paintClasses, paintMistakes, paintPoints } from "./marks.js";
+import { element } from "./dom.js";
+import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
 import { Points } from "./points.js";
-import { paintRegions } from "./regions.js";
 
 const mounted = new WeakMap();
 // Edits that the server has not yet confirmed. Each message carries all of them, and they outlive
@@ -89,28 +87,8 @@ class LivePlot {
   }
 
   paint() {
-    const { chart, values, points } = this;
-    const { classifier, layers } = this.scene;
-    const classes = classifier && currentClasses(classifier, values);
-    chart.clear();
-    if (classifier) {
-      chart.within(undefined, (under, over, frame) => {
-        paintMistakes(over, frame, classes, points.rows, chart.theme);
-        const sole = paintRegions(under, over, frame, classes, classifier.contours, chart.theme.ink);
-        setText(points.notice, sole ? fill(classifier.words.alone, { winner: sole.title }) : "");
-      });
-    }
-    for (const layer of layers) {
-      chart.within(layer.axes, (_, over, frame) => LAYERS[layer.kind](over, frame, layer, values, chart.theme));
-    }
-    if (classifier) {
-      chart.within(undefined, (_, over, frame) => {
-        paintClasses(over, frame, classes, classifier.ellipses, chart.theme);
-        paintPoints(over, frame, classes, points.points, chart.theme);
-      });
-      points.update(classes);
-    }
-    this.panel.update(values);
+    paintScene(this.chart, this.scene, this.values, this.points);
+    this.panel.update(this.values);
     const isHeld = this.panel.sliders.some(({ held }) => held !== undefined);
     this.node.dataset.settled = !isHeld && !(this.panel.sliders.length && pending.length);
   }

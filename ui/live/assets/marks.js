@@ -2,10 +2,13 @@
 
 import { winnerAt } from "./forms.js";
 
+/** A drawn row is its place on the plot (two values), its class, its sheet row, then its features. */
+export const ROW_HEAD = 4;
+
 const TURN = 2 * Math.PI;
 const CURVE_STEPS = 160;
 
-function stroke(pen, colour, width, dash = []) {
+export function stroke(pen, colour, width, dash = []) {
   Object.assign(pen, { strokeStyle: colour, lineWidth: width });
   pen.setLineDash(dash);
   pen.stroke();
@@ -42,6 +45,14 @@ export const LAYERS = {
     stroke(pen, layer.colour, layer.band ? 2.5 : 2, layer.dash);
   },
 
+  dot(pen, frame, layer, values, theme) {
+    pen.beginPath();
+    pen.arc(frame.x(values[layer.at[0]]), frame.y(values[layer.at[1]]), 7, 0, TURN);
+    pen.fillStyle = layer.colour;
+    pen.fill();
+    stroke(pen, theme.ink, 2);
+  },
+
   /** A diamond at the prior mean, with a line to the mean that it pulls on. */
   pull(pen, frame, layer, values, theme) {
     const [x, y] = [frame.x(values[layer.prior[0]]), frame.y(values[layer.prior[1]])];
@@ -60,19 +71,20 @@ export const LAYERS = {
 };
 
 /** A cross at each mean, and an ellipse at each of the Mahalanobis distances. */
-export function paintClasses(pen, frame, classes, distances, theme) {
-  for (const { form, colour } of classes) {
-    const [x, y] = [frame.x(form[0]), frame.y(form[1])];
+export function paintClasses(pen, frame, { classes }, distances, theme) {
+  for (const { form: mean, plane: form, colour } of classes) {
+    let [x, y] = [frame.x(form[0]), frame.y(form[1])]; // in a slice, not quite the mean
     for (const distance of distances) {
       // The inverse of the whitener takes a circle to the ellipse.
       const [across, up] = [frame.xScale * distance, frame.yScale * distance];
       pen.save();
-      pen.transform(across / form[2], (-up * form[3]) / form[2] / form[4], 0, up / form[4], x, y);
+      pen.transform(across / form[2], 0, (-across * form[3]) / form[2] / form[4], up / form[4], x, y);
       pen.beginPath();
       pen.arc(0, 0, 1, 0, TURN);
       pen.restore();
       stroke(pen, colour, 2);
     }
+    [x, y] = [frame.x(mean[0]), frame.y(mean[1])];
     pen.beginPath();
     for (const [dx, dy] of [[7, 0], [0, 7]]) {
       pen.moveTo(x - dx, y - dy);
@@ -87,7 +99,7 @@ const ring = document.createElement("canvas");
 const RING = 14;
 
 /** A ring around each drawn row that the classes now get wrong. */
-export function paintMistakes(pen, frame, classes, rows, theme) {
+export function paintMistakes(pen, frame, model, rows, theme) {
   // Stamping one small picture is several times faster than stroking a thousand circles.
   const key = `${theme.ink} ${devicePixelRatio}`;
   if (ring.dataset.key !== key) {
@@ -98,23 +110,24 @@ export function paintMistakes(pen, frame, classes, rows, theme) {
     stamp.globalAlpha = 0.8;
     stroke(stamp, theme.ink, 1.1 * devicePixelRatio);
   }
-  for (let at = 0; at < rows.length; at += 4) {
-    if (winnerAt(classes, rows[at], rows[at + 1]) === rows[at + 2]) continue;
+  for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
+    if (winnerAt(model, rows, at + ROW_HEAD) === rows[at + 2]) continue;
     pen.drawImage(ring, frame.x(rows[at]) - RING / 2, frame.y(rows[at + 1]) - RING / 2, RING, RING);
   }
 }
 
 /** The visitor's points, numbered as in the list and coloured by their verdicts. */
-export function paintPoints(pen, frame, classes, points, theme) {
+export function paintPoints(pen, frame, model, points, theme) {
   Object.assign(pen, { font: `bold 13px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
-  points.forEach(([x, y], index) => {
+  points.forEach((point, index) => {
+    const [x, y] = [frame.x(point[0]), model.size > 1 ? frame.y(point[1]) : frame.top + frame.height - 13];
     pen.beginPath();
-    pen.arc(frame.x(x), frame.y(y), 10, 0, TURN);
+    pen.arc(x, y, 10, 0, TURN);
     stroke(pen, theme.paper, 7);
-    pen.fillStyle = classes[winnerAt(classes, x, y)].colour;
+    pen.fillStyle = model.classes[winnerAt(model, point)].colour;
     pen.fill();
     stroke(pen, theme.ink, 2);
     pen.fillStyle = "#fff";
-    pen.fillText(index + 1, frame.x(x), frame.y(y) + 0.5);
+    pen.fillText(index + 1, x, y + 0.5);
   });
 }

@@ -2,6 +2,7 @@
 
 import { element, fill, format, glyph, numberBox, setText, unpack } from "./dom.js";
 import { answerAt } from "./forms.js";
+import { ROW_HEAD } from "./marks.js";
 
 const CLICK_SLOP = 5; // pixels that the pointer may travel in a click
 const DOUBLE_CLICK = 500; // milliseconds
@@ -36,7 +37,7 @@ export class Points {
     this.rows = unpack(classifier.rows);
     const layout = JSON.stringify([words, features]);
     if (layout === this.layout) return;
-    [this.layout, this.listed] = [layout, null];
+    [this.layout, this.listed, this.model] = [layout, null, null];
     const accepts = (value) => Math.abs(value) <= largest;
     const boxes = features.map((name) => numberBox({ placeholder: name, "aria-label": name }, accepts, words.hint));
     const onsubmit = (event) => {
@@ -62,12 +63,13 @@ export class Points {
 
   /** The place under the pointer, or null if that is not on the plane. */
   locate(event) {
-    if (!this.chart.ready || !event.target.closest(".nsewdrag")) return null;
+    if (!this.model || !this.chart.ready || !event.target.closest(".nsewdrag")) return null;
     const { left, top } = this.chart.node.getBoundingClientRect();
     const [across, down] = [event.clientX - left, event.clientY - top];
     const frame = this.chart.frame();
-    const point = [rounded(frame.xAt(across), frame.xScale), rounded(frame.yAt(down), frame.yScale)];
-    return { across, down, point };
+    const place = [rounded(frame.xAt(across), frame.xScale), rounded(frame.yAt(down), frame.yScale)];
+    const held = this.model.held.map((value) => Number(value.toPrecision(9)));
+    return { across, down, point: [...place.slice(0, this.model.size), ...held] };
   }
 
   press(down) {
@@ -105,15 +107,16 @@ export class Points {
   }
 
   hover(place) {
-    this.tip.hidden = !place || !this.classes;
+    this.tip.hidden = !place;
     if (this.tip.hidden) return;
     const { across, down, point } = place;
-    const { ranking, posteriors } = answerAt(this.classes, ...point);
+    const { ranking, posteriors } = answerAt(this.model, point);
+    const { classes } = this.model;
     const row = this.rowNear(across, down);
     this.tip.replaceChildren(
       element("div", {}, pointText(point)),
       ...ranking.slice(0, LISTED_CLASSES).map((c) =>
-        element("div", {}, glyph(this.classes[c]), `${this.classes[c].title}  ${format(posteriors[c], "probability")}`),
+        element("div", {}, glyph(classes[c]), `${classes[c].title}  ${format(posteriors[c], "probability")}`),
       ),
       row ? element("div", { class: "bl-note" }, row) : "",
     );
@@ -123,15 +126,17 @@ export class Points {
   }
 
   rowNear(across, down) {
-    const [frame, rows] = [this.chart.frame(), this.rows];
+    const { rows, model } = this;
+    if (!rows.length) return "";
+    const frame = this.chart.frame(["x", model.size > 1 ? "y" : "y3"]);
     let [nearest, reach] = [-1, ROW_REACH];
-    for (let at = 0; at < rows.length; at += 4) {
+    for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
       const distance = Math.hypot(frame.x(rows[at]) - across, frame.y(rows[at + 1]) - down);
       if (distance < reach) [nearest, reach] = [at, distance];
     }
     if (nearest < 0) return "";
-    const [x, y, code, number] = rows.subarray(nearest, nearest + 4);
-    return `${this.classifier.words.row} ${number}: ${pointText([x, y])} ${this.classes[code].title}`;
+    const [code, number, ...point] = rows.subarray(nearest + 2, nearest + ROW_HEAD + model.size);
+    return `${this.classifier.words.row} ${number}: ${pointText(point)} ${model.classes[code].title}`;
   }
 
   entry(point, index) {
@@ -154,8 +159,8 @@ export class Points {
     return { node, mark, verdict, odds };
   }
 
-  update(classes) {
-    this.classes = classes;
+  update(model) {
+    const { classes } = (this.model = model);
     if (String(this.points) !== this.listed) {
       this.listed = String(this.points);
       this.entries = this.points.map((point, index) => this.entry(point, index));
@@ -164,7 +169,7 @@ export class Points {
     const chosen = Math.min(this.chosen ?? Infinity, this.points.length - 1);
     let lines = [this.classifier.words.empty, "", ""];
     this.points.forEach((point, index) => {
-      const answer = answerAt(classes, ...point);
+      const answer = answerAt(model, point);
       const [winner, rival] = answer.ranking.map((c) => classes[c]);
       const { node, mark, verdict, odds } = this.entries[index];
       node.classList.toggle("bl-chosen", index === chosen);
@@ -180,6 +185,7 @@ export class Points {
         winner: winner.title,
         rival: rival.title,
         posterior: answer.posteriors[answer.ranking[0]],
+        risks: answer.risks?.map((risk, c) => `${classes[c].title} ${format(risk, "number", 4)}`).join(" · "),
         total: answer.likelihood + answer.prior,
       };
       lines = this.classifier.verdict.map((parts) => fill(parts, fields));

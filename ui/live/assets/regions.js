@@ -1,6 +1,6 @@
 // Paints the decision regions for the part of the plane in view, so curves are smooth at any zoom.
 
-import { logDensity } from "./forms.js";
+import { highest, writeMerits } from "./forms.js";
 
 const CELL = 4; // pixels between the nodes at which the forms are evaluated
 const FAINTEST = 8; // opacity, of 255, where no class is ahead
@@ -16,7 +16,8 @@ function gridFor(columns, rows, classCount) {
     grid = {
       size,
       scores: new Float64Array(columns * rows * classCount),
-      zones: new Uint16Array(columns * rows), // winner * 8 + the number of contours passed
+      risks: new Float64Array(columns * rows * classCount),
+      zones: new Uint16Array(columns * rows),
       image: new ImageData(columns, rows),
     };
   }
@@ -25,36 +26,53 @@ function gridFor(columns, rows, classCount) {
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-function evaluate({ scores, zones, image }, frame, classes, contours) {
+// A node's zone packs the class decided on, the most probable class, and the contours passed.
+const decidedIn = (zone) => zone >> 9;
+const likeliestIn = (zone) => (zone >> 3) & 63;
+
+function evaluate(frame, { classes, regrets }, contours) {
   const count = classes.length;
+  const [columns, rows] = [frame.width, frame.height].map((size) => Math.ceil(size / CELL) + 1);
+  const { scores, risks, zones, image } = gridFor(columns, rows, count);
+  const merits = regrets ? risks : scores;
   const colours = classes.map(({ colour }) => channels(colour));
-  const { width: columns, height: rows, data: pixels } = image;
+  const pixels = image.data;
   const xs = Float64Array.from({ length: columns }, (_, i) => frame.xAt(frame.left + i * CELL));
-  for (let j = 0, node = 0; j < rows; j++) {
+  for (let j = 0; j < rows; j++) {
     const y = frame.yAt(frame.top + j * CELL);
-    for (let i = 0; i < columns; i++, node++) {
-      const at = node * count;
-      let winner = 0;
-      for (let c = 0; c < count; c++) {
-        scores[at + c] = logDensity(classes[c].form, xs[i], y) + classes[c].logPrior;
-        if (scores[at + c] > scores[at + winner]) winner = c;
+    for (let c = 0; c < count; c++) {
+      const [meanX, meanY, w00, w01, w11, constant] = classes[c].plane;
+      const [shear, level] = [w01 * (y - meanY), constant + classes[c].logPrior - 0.5 * (w11 * (y - meanY)) ** 2];
+      for (let i = 0, at = j * columns * count + c; i < columns; i++, at += count) {
+        const u = w00 * (xs[i] - meanX) + shear;
+        scores[at] = level - 0.5 * u * u;
       }
-      let sum = 1;
-      for (let c = 0; c < count; c++) {
-        const behind = scores[at + c] - scores[at + winner];
-        if (c !== winner && behind > -12) sum += Math.exp(behind);
-      }
-      const posterior = 1 / sum;
-      let band = 0;
-      while (band < contours.length && posterior > contours[band]) band++;
-      zones[node] = winner * 8 + band;
-      const lead = Math.max(2 * posterior - 1, 0);
-      pixels[4 * node] = colours[winner][0];
-      pixels[4 * node + 1] = colours[winner][1];
-      pixels[4 * node + 2] = colours[winner][2];
-      pixels[4 * node + 3] = FAINTEST + (STRONGEST - FAINTEST) * lead * lead;
     }
   }
+  for (let node = 0, at = 0; node < zones.length; node++, at += count) {
+    const likeliest = highest(scores, at, count);
+    const posterior = shareOf(scores, at, count, likeliest);
+    let band = 0;
+    while (band < contours.length && posterior > contours[band]) band++;
+    if (regrets) writeMerits(merits, scores, at, count, regrets);
+    const decided = regrets ? highest(merits, at, count) : likeliest;
+    zones[node] = (decided << 9) | (likeliest << 3) | band;
+    const ahead = Math.max(2 * (regrets ? shareOf(merits, at, count, decided) : posterior) - 1, 0);
+    pixels[4 * node] = colours[decided][0];
+    pixels[4 * node + 1] = colours[decided][1];
+    pixels[4 * node + 2] = colours[decided][2];
+    pixels[4 * node + 3] = FAINTEST + (STRONGEST - FAINTEST) * ahead * ahead;
+  }
+  return { scores, merits, zones, image };
+}
+
+function shareOf(scores, at, count, best) {
+  let sum = 1;
+  for (let c = 0; c < count; c++) {
+    const behind = scores[at + c] - scores[at + best];
+    if (c !== best && behind > -12) sum += Math.exp(behind);
+  }
+  return 1 / sum;
 }
 
 /** How far class c is ahead at a node: of its best rival, or of all rivals together. */
@@ -87,10 +105,11 @@ function march(path, left, top, heights, level) {
   }
 }
 
-function trace({ scores, zones, image }, frame, count, contours) {
+function trace({ scores, merits, zones, image }, frame, count, contours) {
   const { width: columns, height: rows } = image;
   const levels = contours.map((p) => Math.log(p / (1 - p)));
   const boundary = new Path2D();
+  const places = [];
   const bands = Array.from({ length: count }, () => new Path2D());
   for (let j = 0; j < rows - 1; j++) {
     for (let i = 0, node = j * columns; i < columns - 1; i++, node++) {
@@ -98,27 +117,27 @@ function trace({ scores, zones, image }, frame, count, contours) {
       const below = node + columns;
       if (zone === zones[node + 1] && zone === zones[below] && zone === zones[below + 1]) continue;
       const nodes = [node, node + 1, below + 1, below];
-      const winners = nodes.map((corner) => zones[corner] >> 3);
-      const last = Math.max(...winners);
       const [left, top] = [frame.left + i * CELL, frame.top + j * CELL];
-      winners.forEach((c, corner) => {
-        if (winners.indexOf(c) < corner) return;
-        const leads = (together) => nodes.map((at) => lead(scores, count, at, c, together));
-        if (c < last) march(boundary, left, top, leads(false), 0);
-        const logOdds = leads(true);
+      const among = (pick) => [...new Set(nodes.map((corner) => pick(zones[corner])))].sort((a, b) => a - b);
+      // The last class's edge in this cell is also an edge of the others.
+      for (const c of among(decidedIn).slice(0, -1)) {
+        march(boundary, left, top, nodes.map((at) => lead(merits, count, at, c, false)), 0);
+        places.push([left, top]);
+      }
+      for (const c of levels.length ? among(likeliestIn) : []) {
+        const logOdds = nodes.map((at) => lead(scores, count, at, c, true));
         for (const level of levels) march(bands[c], left, top, logOdds, level);
-      });
+      }
     }
   }
-  return { boundary, bands };
+  return { boundary, bands, places };
 }
 
 /** Shading and contours go under the data, the boundary over it. Gives the sole winner, if any. */
-export function paintRegions(under, over, frame, classes, contours, ink) {
-  const columns = Math.ceil(frame.width / CELL) + 1;
-  const rows = Math.ceil(frame.height / CELL) + 1;
-  const nodes = gridFor(columns, rows, classes.length);
-  evaluate(nodes, frame, classes, contours);
+export function paintRegions(under, over, frame, model, contours, ink) {
+  const { classes } = model;
+  const nodes = evaluate(frame, model, contours);
+  const { width: columns, height: rows } = nodes.image;
   sheet.getContext("2d").putImageData(nodes.image, 0, 0);
   under.drawImage(sheet, frame.left - CELL / 2, frame.top - CELL / 2, columns * CELL, rows * CELL);
 
@@ -131,6 +150,20 @@ export function paintRegions(under, over, frame, classes, contours, ink) {
   Object.assign(over, { strokeStyle: ink, lineWidth: 2.5, lineCap: "square" });
   over.stroke(boundary);
   over.lineCap = "butt";
-  const first = nodes.zones[0] >> 3;
-  return nodes.zones.every((zone) => zone >> 3 === first) ? classes[first] : null;
+  const first = decidedIn(nodes.zones[0]);
+  return nodes.zones.every((zone) => decidedIn(zone) === first) ? classes[first] : null;
+}
+
+/** Another model's boundary, with its name on it so that colour is not needed to tell it. */
+export function paintOverlay(pen, frame, model, { title, colour, along }, theme) {
+  const { boundary, places } = trace(evaluate(frame, model, []), frame, model.classes.length, []);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
+  pen.stroke(boundary);
+  if (!places.length) return;
+  const [x, y] = places[Math.floor(along * places.length)];
+  const textAlign = x < frame.left + frame.width / 2 ? "left" : "right";
+  Object.assign(pen, { font: `600 12px ${theme.font}`, textAlign, textBaseline: "middle", fillStyle: colour });
+  Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 4, lineJoin: "round" });
+  pen.strokeText(title, x, y);
+  pen.fillText(title, x, y);
 }

@@ -1,0 +1,58 @@
+"""Loss tables: losses[i, j] is the loss of deciding class i when the truth is class j."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..language import Refusal
+from .arrays import Floats, Integers
+
+LARGEST_LOSS = 1e12
+
+
+def checked_losses(given: ArrayLike, classes: Sequence[object]) -> Floats:
+    size = len(classes)
+    try:
+        losses = np.array(given, dtype=float).reshape(size, size)
+    except ValueError as error:
+        raise Refusal("The loss table needs {size} rows of {size} numbers.", size=size) from error
+    if (bad := ~((losses >= 0) & (losses <= LARGEST_LOSS))).any():
+        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0])
+        raise Refusal(
+            "The loss of deciding {decided} for {true} must be a number from 0 to 1e12.",
+            decided=decided,
+            true=true,
+        )
+    if (bad := (regrets(losses) <= 0) & ~np.eye(size, dtype=bool)).any():
+        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0])
+        raise Refusal(
+            "Deciding {decided} for {true} is a mistake, so it must cost more than deciding "
+            "{true}. Raise that loss.",
+            decided=decided,
+            true=true,
+        )
+    return losses
+
+
+def regrets(losses: Floats) -> Floats:
+    """What each decision costs beyond the right one. They lead to the same decisions."""
+    return losses - losses.diagonal()
+
+
+def log_stakes(losses: Floats) -> Floats | None:
+    """ln of each class's regret, if that is the same whichever class it is mistaken for.
+
+    Minimum risk is then minimum error with each prior multiplied by its stake. That always holds
+    for two classes.
+    """
+    extra = regrets(losses)
+    stakes = extra.max(axis=0)
+    return np.log(stakes) if (extra + np.diag(stakes) == stakes).all() else None
+
+
+def decide(scores: Floats, losses: Floats | None) -> Integers:
+    """The class of least risk, from log joint probabilities of shape (k, n)."""
+    merits = scores if losses is None else -regrets(losses) @ np.exp(scores - scores.max(axis=0))
+    decisions: Integers = merits.argmax(axis=0)
+    return decisions

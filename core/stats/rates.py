@@ -1,0 +1,51 @@
+"""Counting mistakes: error rates with their intervals, the confusion matrix, and ROC."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Flags, Floats, Integers
+from .bayesian import CREDIBLE_Z
+
+
+class Errors(NamedTuple):
+    n: int
+    errors: int
+
+    @property
+    def rate(self) -> float:
+        return self.errors / self.n
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays sensible at no errors."""
+        z2 = CREDIBLE_Z**2
+        centre = (self.errors + z2 / 2) / (self.n + z2)
+        half = CREDIBLE_Z * math.sqrt(self.errors * (1 - self.rate) + z2 / 4) / (self.n + z2)
+        return max(centre - half, 0) if self.errors else 0, min(centre + half, 1)
+
+
+def count_errors(decisions: Integers, codes: Integers) -> Errors:
+    return Errors(len(codes), int(np.count_nonzero(decisions != codes)))
+
+
+def confusion(decisions: Integers, codes: Integers, classes: int) -> Integers:
+    """Rows are true classes, and columns decisions."""
+    return np.bincount(codes * classes + decisions, minlength=classes**2).reshape(classes, classes)
+
+
+class Roc(NamedTuple):
+    false_alarms: Floats
+    hits: Floats
+    area: float
+
+
+def roc(scores: Floats, positive: Flags) -> Roc:
+    """One point for each distinct score, from (0, 0) to (1, 1)."""
+    order = np.argsort(-scores)
+    ranked = scores[order]
+    ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
+    found = positive[order].cumsum()[ends]
+    hits = np.append(0, found / found[-1])
+    false_alarms = np.append(0, (ends + 1 - found) / (len(scores) - found[-1]))
+    return Roc(false_alarms, hits, float(np.trapezoid(hits, false_alarms)))

@@ -1,0 +1,132 @@
+"""How moments become Gaussians, and the checks that they can."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from ..language import Refusal
+from .arrays import Flags, Floats, as_floats
+from .bayesian import update_mean
+from .gaussians import standardise
+from .moments import Moments
+
+Covariance: TypeAlias = Literal["full", "shared", "diagonal", "spherical"]
+COVARIANCES: tuple[Covariance, ...] = get_args(Covariance)
+
+# Both tolerances are ratios, so neither depends on the features' units.
+CONSTANT_BELOW = 1e-15  # standard deviation / |mean|: what rounding alone can produce
+SINGULAR_BELOW = 1e-12  # the smallest eigenvalue of the correlation matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """Every method takes moments with any leading axes, and keeps those axes."""
+
+    covariance: Covariance = "full"
+    ddof: int = 0
+    shrinkage: float = 0
+    mean_priors: tuple[Floats, Floats] | None = None  # for Bayesian means: μ₀ and σ₀², each (k, d)
+
+    def __post_init__(self) -> None:
+        if self.covariance not in COVARIANCES:
+            raise Refusal("covariance must be one of {kinds}.", kinds=COVARIANCES)
+        if self.ddof not in (0, 1):
+            raise Refusal("ddof must be 0 (divide by N) or 1 (divide by N − 1).")
+        if not 0 <= self.shrinkage <= 1:
+            raise Refusal("Shrinkage must be between 0 and 1.")
+
+    def covariances(self, moments: Moments) -> Floats:
+        """Shape (..., k, d, d). Priors never reweight a shared covariance.
+
+        Shrinkage pulls towards the pooled variances. Unlike a multiple of the identity, that
+        target has the features' units, and it is positive even if one class is constant.
+        """
+        divisors = np.maximum(moments.counts - self.ddof, 1)[..., None, None]
+        covariances: Floats = moments.scatters / divisors
+        if self.covariance == "full" and not self.shrinkage:
+            return covariances
+        identity = np.eye(moments.means.shape[-1])
+        pooled = moments.scatters.sum(-3, keepdims=True) / divisors.sum(-3, keepdims=True)
+        if self.covariance == "shared":
+            covariances = np.broadcast_to(pooled, covariances.shape)
+        covariances = (1 - self.shrinkage) * covariances + self.shrinkage * pooled * identity
+        if self.covariance == "spherical":
+            covariances = covariances.trace(axis1=-2, axis2=-1)[..., None, None] / len(identity)
+        if self.covariance in ("diagonal", "spherical"):
+            covariances = covariances * identity
+        return as_floats(covariances)
+
+    def gaussians(self, moments: Moments, covariances: Floats) -> tuple[Floats, Floats]:
+        """The means and covariances that decide: if Bayesian, the predictive N(μ_N, Σ + Σ_N)."""
+        if self.mean_priors is None:
+            return moments.means, covariances
+        posterior = update_mean(*self.mean_priors, moments.means, covariances, moments.counts)
+        return posterior.mean, posterior.predictive_covariance
+
+    def irregular(self, moments: Moments, covariances: Floats) -> Flags:
+        """Which classes cannot be fitted; shape (..., k)."""
+        faulty = self._too_few(moments) | _constant(moments, covariances).any(axis=-1)
+        identity = np.eye(covariances.shape[-1])
+        correlations = standardise(np.where(faulty[..., None, None], identity, covariances))[1]
+        # The other eigenvalues multiply to less than 3, so a larger determinant settles it.
+        if (doubtful := np.linalg.det(correlations) < 3 * SINGULAR_BELOW).any():
+            faulty[doubtful] = np.linalg.eigvalsh(correlations[doubtful])[:, 0] < SINGULAR_BELOW
+        return faulty
+
+    def refusal(
+        self, moments: Moments, classes: Sequence[object], features: Sequence[str] | None
+    ) -> Refusal:
+        """Why one training set, which has an irregular class, cannot be fitted."""
+        covariances, dimensions = self.covariances(moments), moments.means.shape[-1]
+        names = features or [f"x{index + 1}" for index in range(dimensions)]
+        index = int(self.irregular(moments, covariances).argmax())
+        name = str(classes[index])
+        if self._too_few(moments)[index]:
+            refusal = Refusal(
+                "Class {name} has {rows} rows, but {features} features need at least {needed}. "
+                "Add rows, use fewer features, or use shrinkage.",
+                name=name,
+                rows=int(moments.counts[index]),
+                features=dimensions,
+                needed=self._fewest(dimensions),
+            )
+        elif (constant := _constant(moments, covariances)[index]).any():
+            values = {"feature": names[int(constant.argmax())], "name": name}
+            value = float(moments.means[index, constant.argmax()])
+            if _constant(moments, covariances)[:, constant.argmax()].all():
+                return Refusal(
+                    "{feature} is {value:g} in every row of class {name}, and varies within no "
+                    "class. Choose another feature.",
+                    value=value,
+                    **values,
+                )
+            refusal = Refusal(
+                "{feature} is {value:g} in every row of class {name}, so the covariance is "
+                "singular. Choose another feature, add rows that differ, or use shrinkage.",
+                value=value,
+                **values,
+            )
+        else:
+            dependence = np.linalg.eigh(standardise(covariances[index])[1])[1][:, 0]
+            refusal = Refusal(
+                "The covariance of class {name} is singular: among {features}, one is a linear "
+                "function of the rest. Leave one of them out, add rows, or use shrinkage.",
+                name=name,
+                features=list(compress(names, np.abs(dependence) > 1e-4)),
+            )
+        return refusal if self.shrinkage else refusal.asking("shrinkage")
+
+    def _fewest(self, dimensions: int) -> int:
+        return dimensions + 1 if self.covariance == "full" and not self.shrinkage else 1 + self.ddof
+
+    def _too_few(self, moments: Moments) -> Flags:
+        return moments.counts < self._fewest(moments.means.shape[-1])
+
+
+def _constant(moments: Moments, covariances: Floats) -> Flags:
+    deviations = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    constant: Flags = deviations <= CONSTANT_BELOW * np.abs(moments.means)
+    return constant

@@ -1,0 +1,111 @@
+"""The error of a model on data that really follows it, and bounds on that error."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..language import Refusal
+from .arrays import Floats, frozen
+from .model import Model
+from .quadratic import Ratio
+from .thresholds import thresholds
+
+DRAWS = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class ModelError:
+    """`float()` of it gives the error probability."""
+
+    value: float
+    standard_error: float  # 0 if the value is exact
+
+    def __float__(self) -> float:
+        return self.value
+
+
+class Bounds(NamedTuple):
+    bhattacharyya: float
+    chernoff: float
+
+
+def bayes_error(model: Model) -> ModelError:
+    """Exact for two classes or one feature; otherwise simulated, with a fixed seed."""
+    if len(model.classes) == 2 or model.means.shape[1] == 1:
+        return ModelError(float(model.priors @ class_errors(model)), 0)
+    random = np.random.default_rng(0)
+    value = variance = 0.0
+    for mean, whitener, prior in zip(*model.forms[:2], model.priors, strict=True):
+        draws = max(int(prior * DRAWS / max(len(mean) / 10, 1)), 2000)
+        points = mean + random.standard_normal((draws, len(mean))) @ np.linalg.inv(whitener).T
+        # The chance of being wrong at each point varies less than being wrong or not.
+        chances = 1 - model.predict_proba(points)[np.arange(draws), model.decide(points)]
+        value += prior * chances.mean()
+        variance += prior**2 * chances.var(ddof=1) / draws
+    return ModelError(float(value), math.sqrt(variance))
+
+
+def class_errors(model: Model) -> Floats:
+    """Each class's exact chance of being misclassified, for two classes or one feature."""
+    if len(model.classes) == 2 and (weights := model.log_weights) is not None:
+        first, second = (Ratio.of(model.forms, true, 1 - true) for true in (0, 1))
+        lead = weights[0] - weights[1]
+        if first.deviation < 1e-12:  # the same Gaussian twice: a tie goes to the first class
+            return frozen([lead < 0, lead >= 0])
+        return frozen([first.exceeds(lead), second.exceeds(-lead)])
+    means, deviations = model.means[:, 0], np.sqrt(model.covariances[:, 0, 0])
+    errors = np.zeros(len(means))
+    for low, high in pairwise([-math.inf, *thresholds(model), math.inf]):
+        inside = np.clip(means[0], low, high) if math.isinf(high - low) else (low + high) / 2
+        inside += deviations.max() * ((inside == low) * 1.0 - (inside == high))
+        masses = [
+            _mass((low - m) / s, (high - m) / s) for m, s in zip(means, deviations, strict=True)
+        ]
+        errors += masses * (np.arange(len(means)) != model.decide([inside])[0])
+    return errors
+
+
+def _mass(low: float, high: float) -> float:
+    """Of the standard normal, taken from the nearer tail so that small masses stay exact."""
+    low, high = (low, high) if low > 0 else (-high, -low)
+    return (math.erfc(low / math.sqrt(2)) - math.erfc(high / math.sqrt(2))) / 2
+
+
+def error_bounds(model: Model) -> Bounds:
+    """Upper bounds on the minimum error. For more than two classes, summed over all pairs."""
+    bhattacharyya = chernoff = 0.0
+    for first, second in combinations(np.flatnonzero(model.priors).tolist(), 2):
+        ratio, logs = Ratio.of(model.forms, first, second), model.log_priors
+        low, high = 0.0, 1.0
+        for level in range(4):  # ln ∫ (P₁p₁)^(1-β) (P₂p₂)^β is convex in β: narrow in on its least
+            betas = np.linspace(low, high, 101).clip(1e-12, 1 - 1e-12)
+            values = ratio.cumulant(betas).real + (1 - betas) * logs[first] + betas * logs[second]
+            bhattacharyya += math.exp(values[50]) if level == 0 else 0
+            low, high = betas[np.clip(values.argmin() + np.array([-1, 1]), 0, 100)]
+        chernoff += math.exp(values.min())
+    return Bounds(min(bhattacharyya, 1), min(chernoff, 1))
+
+
+def holding_losses(priors: Floats, held: int, log_thresholds: Floats) -> Floats:
+    """The loss tables under which class `held` loses just where the other's likelihood ratio
+    exceeds a threshold. Shape (..., 2, 2), for priors (..., 2) and thresholds (...)."""
+    odds = np.exp(log_thresholds.clip(-600, 600)) * priors[..., 1 - held] / priors[..., held]
+    losses = np.zeros((*np.shape(odds), 2, 2))
+    losses[..., 1 - held, held] = odds
+    losses[..., held, 1 - held] = 1
+    return losses
+
+
+def neyman_pearson(model: Model, held: int, rate: float) -> Model:
+    """The model that misclassifies class `held` at `rate`, and the other as seldom as it can."""
+    if len(model.classes) != 2:
+        raise Refusal("The Neyman–Pearson rule needs two classes. Switch the others off.")
+    if not 1e-6 <= rate <= 1 - 1e-6:
+        raise Refusal("The error rate to hold must be between 0.000001 and 0.999999.")
+    ratio = Ratio.of(model.forms, held, 1 - held)
+    if ratio.deviation < 1e-12 or not model.priors.all():
+        raise Refusal("The Neyman–Pearson rule needs two classes that differ, with priors above 0.")
+    return replace(model, losses=holding_losses(model.priors, held, ratio.threshold(rate)))

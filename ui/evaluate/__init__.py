@@ -1,0 +1,1 @@
+"""The views of the Evaluate page. Only the one that is shown is computed."""

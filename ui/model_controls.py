@@ -1,0 +1,176 @@
+"""The controls that choose the model, on every page that uses it."""
+
+from functools import partial
+from itertools import product
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.classification import held_class, loss_table
+from core.display import class_title, column_title
+from core.edits import class_choices, with_classes
+from core.language import _
+from core.stats.losses import checked_losses
+from core.summaries import COVARIANCE_TITLES, RULE_TITLES
+from core.tables.guess import numeric_columns
+
+from . import controls
+from .session import Session
+
+NONE = ""
+
+
+def divisor_switch(session: Session) -> None:
+    controls.switch(session, _("Divisor"), "ddof", {0: "N", 1: "N − 1"})
+
+
+def means_switch(session: Session) -> None:
+    controls.switch(
+        session, _("Means"), "bayesian", {False: _("Maximum likelihood"), True: _("Bayesian")}
+    )
+
+
+def feature_titles(session: Session) -> dict[str, str]:
+    """Measurements first, then the other columns of numbers."""
+    study = session.study
+    names = [*study.measurements, *numeric_columns(study.table, study.label), *study.features]
+    return {name: column_title(name) for name in names}
+
+
+def feature_selects(session: Session, **options: Any) -> None:
+    """The plot's axes. Choosing a feature that is in use elsewhere swaps the two."""
+    features, titles = session.study.features, feature_titles(session)
+
+    def choose(place: int, name: str) -> None:
+        chosen = list(features)
+        if name in chosen and place < len(chosen):
+            chosen[chosen.index(name)] = chosen[place]
+        chosen[place : place + 1] = [name]
+        session.propose(features=tuple(dict.fromkeys(chosen)) if name else features[:1])
+
+    controls.select(_("Feature x₁"), "feature0", features[0], titles, partial(choose, 0), **options)
+    second, titles = [*features, NONE][1], titles | {NONE: _("None: one feature only")}
+    controls.select(_("Feature x₂"), "feature1", second, titles, partial(choose, 1), **options)
+
+
+def feature_list(session: Session) -> None:
+    def choose(names: list[str]) -> None:
+        if names:
+            session.propose(features=tuple(names))
+
+    controls.several(
+        _("Features"), "features", list(session.study.features), feature_titles(session), choose
+    )
+
+
+def covariance_select(session: Session, **options: Any) -> None:
+    titles = {kind: str(title) for kind, title in COVARIANCE_TITLES.items()}
+    kind = session.study.settings.covariance
+    controls.select(
+        _("Covariance"),
+        "covariance",
+        kind,
+        titles,
+        lambda k: session.propose(covariance=k),
+        **options,
+    )
+
+
+def model_menu(session: Session, plot: bool) -> None:
+    """The choices that are seldom changed. A badge names those that are not at their default."""
+    study, settings = session.study, session.study.settings
+    active = [
+        len(study.features) > 2 and plot and _("{count} features", count=len(study.features)),
+        settings.bayesian and not plot and _("Bayesian"),
+        settings.shrinkage and _("shrinkage {amount:g}", amount=settings.shrinkage),
+        settings.rule != "error" and str(RULE_TITLES[settings.rule]),
+    ]
+    menu = st.popover(_("More"), key="model_menu", on_change="rerun")
+    if shown := [part for part in active if isinstance(part, str)]:
+        st.badge(" · ".join(shown))
+    if not menu.open:
+        return
+    with menu, st.container(width=460):
+        (feature_list if plot else means_switch)(session)
+        titles = {name: class_title(name) for name in sorted(class_choices(study).values())}
+        chosen = list(study.labelled.classes)
+        controls.several(
+            _("Classes"),
+            "classes",
+            chosen,
+            titles,
+            lambda names: session.attempt(partial(with_classes, study, names)),
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controls.bound(
+                st.number_input,
+                _("Shrinkage, from 0 to 1"),
+                "shrinkage",
+                float(settings.shrinkage),
+                lambda amount: session.propose(shrinkage=amount),
+                min_value=0.0,
+                max_value=1.0,
+                step=0.05,
+                format="%g",
+                width=170,
+            )
+            if plot and len(study.features) > 1:
+                controls.toggle(session, _("Overlay the other covariances"), "overlays")
+        rule_controls(session)
+
+
+def rule_controls(session: Session) -> None:
+    settings, classes = session.study.settings, session.study.labelled.classes
+    rules = {
+        rule: str(title)
+        for rule, title in RULE_TITLES.items()
+        if rule != "hold" or len(classes) == 2
+    }
+    controls.switch(session, _("Decision rule"), "rule", rules)
+    titles = {name: class_title(name) for name in classes}
+    if settings.rule == "hold":
+        held = classes[held_class(settings, classes)]
+        with st.container(horizontal=True):
+            controls.select(
+                _("Hold the error rate of"),
+                "held",
+                held,
+                titles,
+                lambda name: session.propose(held=name),
+            )
+            controls.bound(
+                st.number_input,
+                _("Error rate held"),
+                "held_rate",
+                settings.held_rate,
+                lambda rate: session.propose(held_rate=rate),
+                min_value=1e-6,
+                max_value=1 - 1e-6,
+                step=0.01,
+                format="%g",
+            )
+    if settings.rule != "risk":
+        return
+    problem = session.problems.get(key := f"losses{classes}")
+    table = problem.typed if problem else loss_table(settings, classes)
+
+    def apply(edits: controls.Edits) -> None:
+        typed = table.copy()
+        for row, changes in edits.items():
+            for column, loss in changes.items():
+                typed[row, int(column)] = loss
+        with session.checking(key, typed):
+            losses = dict(zip(product(classes, classes), typed.ravel().tolist(), strict=True))
+            checked_losses(typed, classes)
+            session.propose(losses=losses)
+
+    frame = pd.DataFrame(
+        {"decided": list(titles.values())} | {str(j): c for j, c in enumerate(table.T)}
+    )
+    config = {
+        str(j): st.column_config.NumberColumn(title) for j, title in enumerate(titles.values())
+    }
+    config["decided"] = st.column_config.TextColumn(_("Decided ↓, true →"), disabled=True)
+    controls.editor(frame, "losses", apply, column_config=config)
+    controls.show_problem(session, key)

@@ -102,10 +102,20 @@ def bayeslab(browser: Browser, file: Path, peer: float) -> None:
     def sliders(where: str, *names: str) -> None:
         for name in names:
             slider = page.get_by_role("slider", name=name).first
+            if not slider.count():  # the rules' sliders exist for two classes only
+                continue
             rate = redraws(page, box_of(slider), box_of(slider))
             report(
                 f"{where}: {name.lower()}", f"{rate:.0f}", latency(page, partial(press_arrow, page))
             )
+
+    def choose_rule(title: str) -> None:
+        page.get_by_role("button", name="More").click()
+        settle(page)
+        for option in page.get_by_role("radio", name=title).all():
+            option.click()
+        page.keyboard.press("Escape")
+        settle(page)
 
     with serve() as address:
         page = opened(browser, address)
@@ -122,6 +132,19 @@ def bayeslab(browser: Browser, file: Path, peer: float) -> None:
         page.get_by_text("Bayesian", exact=True).click()
         settle(page)
         sliders("Classify", "Prior variance", "Prior mean")
+        choose_rule("Minimum risk")
+        sliders("Classify", "Loss ratio")
+        choose_rule("Neyman–Pearson")
+        sliders("Classify", "Error rate held")
+        choose_rule("Minimum error")
+        page.get_by_role("combobox", name="Feature x₂").click()
+        page.get_by_role("option", name="None").click()
+        settle(page)
+        sliders("Classify, one feature", "Class prior")
+        go_to(page, "Evaluate")
+        page.get_by_text("ROC and prior").click()
+        settle(page)
+        sliders("Evaluate", "Class prior")
         go_to(page, "Estimate")
         sliders("Estimate", "Prior variance", "Prior mean", "Known variance", "Rows used")
 

@@ -18,24 +18,27 @@ from core.settings import Settings
 from core.study import Study
 from samples import HEADER, TABLE, csv_file, rewritten
 
+
+def classified(study):
+    return classify_scene(classify(study))
+
+
+def at_risk(study, features, **more):
+    losses = {study.dataset.classes[:2]: 3}
+    return study.changed(
+        features=tuple(features), bayesian=True, rule="risk", losses=losses, **more
+    )
+
+
+# How to prepare the study, and how to make its scene.
 SCENES = {
-    "classify": lambda study: classify_scene(classify(study.changed(bayesian=True, ellipses=True))),
-    "one feature": lambda study: classify_scene(
-        classify(study.changed(features=study.features[:1], bayesian=True, rule="risk"))
+    "classify": (lambda study: study.changed(bayesian=True, ellipses=True), classified),
+    "one feature": (lambda study: at_risk(study, study.features[:1]), classified),
+    "slice": (
+        lambda study: at_risk(study, study.measurements, covariance="shared", overlays=True),
+        classified,
     ),
-    "slice": lambda study: classify_scene(
-        classify(
-            study.changed(
-                features=tuple(study.measurements),
-                bayesian=True,
-                covariance="shared",
-                overlays=True,
-                rule="risk",
-                losses={study.dataset.classes[:2]: 3, **study.settings.losses},
-            )
-        )
-    ),
-    "estimate": lambda study: estimate_scene(study.changed(apart=True, density=False)),
+    "estimate": (lambda study: study.changed(apart=True, density=False), estimate_scene),
 }
 
 
@@ -53,13 +56,13 @@ def tracks(slider):
 @pytest.mark.parametrize("example", ["survey", "iris"])
 @pytest.mark.parametrize("kind", SCENES)
 def test_stops_equal_committed_values(example, kind):
-    study = EXAMPLES[example].open()
-    scene = SCENES[kind](study)
+    prepare, make = SCENES[kind]
+    scene = make(study := prepare(EXAMPLES[example].open()))
     for slider in sliders(scene):
         along = tracks(slider)
         for stop in (0, slider["count"] // 3, -1):
             value = along[slider["key"]][stop].item()
-            committed = SCENES[kind](apply_edit(study, slider["target"], value))["values"]
+            committed = make(apply_edit(study, slider["target"], value))["values"]
             for name, expected in committed.items():
                 shown = along[name][stop] if name in along else scene["values"][name]
                 np.testing.assert_allclose(
@@ -74,7 +77,7 @@ def test_stops_equal_committed_values(example, kind):
 def test_figures_are_valid_plotly_and_plain_json(example):
     study = EXAMPLES[example].open()
     for scene in (
-        *(make(study) for make in SCENES.values()),
+        *(make(prepare(study)) for prepare, make in SCENES.values()),
         class_shares(study.dataset),
         scatter_matrix(study),
     ):
@@ -82,7 +85,7 @@ def test_figures_are_valid_plotly_and_plain_json(example):
 
 
 def test_ranges_let_the_prior_win_and_lose():
-    for slider in sliders(SCENES["classify"](EXAMPLES["survey"].open())):
+    for slider in sliders(classified(EXAMPLES["survey"].open().changed(bayesian=True))):
         if slider["target"][-1] == "prior_variance":
             weights = tracks(slider)[slider["key"].replace("prior_variance", "data_weight")]
             assert weights[0] < 0.03

@@ -44,8 +44,8 @@ def test_known_bounds():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_two_class_error_equals_gx2(seed):
-    """From five dimensions: in fewer, gx2 reports that its own integral has not converged."""
-    random, size = np.random.default_rng(seed), 5 + seed
+    """From six dimensions: in fewer, gx2 reports that its own integral has not converged."""
+    random, size = np.random.default_rng(seed), 6 + seed
     means, roots = random.normal(0, 0.6, (2, size)), random.normal(size=(2, size, size + 3))
     covariances, priors = roots @ roots.mT / size, random.dirichlet([3, 3])
     precisions, logs = np.linalg.inv(covariances), np.linalg.slogdet(covariances)[1]
@@ -62,6 +62,7 @@ def test_two_class_error_equals_gx2(seed):
             *gx2.norm_quad_to_gx2_params(mean, covariance, lead, merge=False),
             side=side,
             method="imhof",
+            RelTol=1e-9,
         )
         for prior, mean, covariance, side in zip(
             priors, means, covariances, ("lower", "upper"), strict=True

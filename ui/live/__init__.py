@@ -17,7 +17,7 @@ def show_scene(scene: Spec, confirmed: int = 0, key: str = EDITS_KEY, height: in
     mount = st.components.v2.component(
         COMPONENT, js="index.js", css="live.css", isolate_styles=False
     )
-    data = {"scene": scene, "confirmed": confirmed, "height": height}
+    data = {"scene": scene, "confirmed": confirmed, "height": height, "name": key}
     mount(key=key, data=data, on_edits_change=lambda: None)
 
 

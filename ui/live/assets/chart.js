@@ -101,7 +101,7 @@ export class Chart {
   }
 
   resize() {
-    if (!this.ready) return;
+    if (!this.ready || !this.node.isConnected) return;
     const { width, height } = this.size();
     if (width === this.plot.layout.width && height === this.plot.layout.height) return;
     this.Plotly.relayout(this.plot, { width, height });

@@ -6,14 +6,17 @@ import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
 import { Points } from "./points.js";
 
-const mounted = new WeakMap();
+// When one rerun ends just as the next begins, Streamlit may take every element off the page for
+// a moment. A plot therefore outlives its mount briefly, with its zoom, and is put back.
+const GRACE = 3000; // milliseconds
+const plots = new Map();
 // Edits that the server has not yet confirmed. Each message carries all of them, and they outlive
 // a page, so none is lost when Streamlit merges reruns. Each new scene has them laid over it.
 let pending = [];
 let lastNumber = 0;
 
 class LivePlot {
-  constructor(parent) {
+  constructor() {
     this.hooks = {
       repaint: () => this.repaint(),
       send: (target, value) => this.send(target, value),
@@ -27,13 +30,22 @@ class LivePlot {
     this.stage = element("div", { class: "bl-stage" }, this.chart.node);
     this.side = element("div", { class: "bl-side" }, this.panel.node);
     this.node = element("div", { class: "bl-live" }, this.stage, this.side);
+    this.node.addEventListener("focusin", ({ target }) => (this.focused = target));
+  }
+
+  mount(parent) {
+    clearTimeout(this.farewell);
+    if (this.node.parentNode === parent) return;
     parent.append(this.node);
+    if (document.activeElement === document.body) this.focused?.focus({ preventScroll: true });
+    this.panel.commit();
+    if (pending.length) this.tell();
   }
 
   async load({ scene, confirmed, height }, report) {
     this.report = report;
     pending = pending.filter(({ number }) => number > confirmed);
-    if (!this.scene && scene.panel.length && pending.length) this.tell();
+    this.node.dataset.settled = false;
     this.node.classList.toggle("bl-still", !scene.panel.length);
     this.node.style.height = height ? `${height}px` : "";
     this.panel.load(scene);
@@ -76,7 +88,7 @@ class LivePlot {
 
   /** Telling Streamlit takes a while, so the frame that shows the edit goes first. */
   tell() {
-    requestAnimationFrame(() => setTimeout(() => this.node.isConnected && this.report("edits", [...pending])));
+    requestAnimationFrame(() => setTimeout(() => this.node.isConnected && this.scene.panel.length && this.report("edits", [...pending])));
   }
 
   repaint() {
@@ -100,11 +112,16 @@ class LivePlot {
 }
 
 export default function ({ parentElement, data, setStateValue }) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, new LivePlot(parentElement));
-  const plot = mounted.get(parentElement);
+  const name = `${location.pathname} ${data.name}`;
+  if (!plots.has(name)) plots.set(name, new LivePlot());
+  const plot = plots.get(name);
+  plot.mount(parentElement);
   plot.load(data, setStateValue);
   return () => {
-    mounted.delete(parentElement);
-    plot.destroy();
+    if (plot.node.parentNode !== parentElement) return;
+    plot.farewell = setTimeout(() => {
+      plots.delete(name);
+      plot.destroy();
+    }, GRACE);
   };
 }

@@ -31,7 +31,7 @@ from .style import (
     thinned,
 )
 
-MOST_DRAWN_ROWS = 3000
+MOST_DRAWN_ROWS = 1500
 MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in each frame
 OVERLAY_COLOURS = dict(zip(COVARIANCES, ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc"), strict=True))
 

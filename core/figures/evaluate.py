@@ -226,8 +226,7 @@ def quantile_plots(check: NormalityCheck, feature: str, classes: Sequence[str]) 
         marker = {
             "symbol": style.marker,
             "size": 5 * style.scale,
-            "color": style.colour,
-            "opacity": 0.75,
+            "color": style.translucent,
         }
         traces.append(
             line(expected, observed, {}, mode="markers", marker=marker, name=label, showlegend=True)

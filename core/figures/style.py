@@ -20,6 +20,7 @@ MARKERS = (
     ("square", "■", 0.9),
     ("diamond", "◆", 1),
     ("star", "★", 1.2),
+    ("triangle-down", "▼", 1.25),
 )
 DASHES = ("solid", "dash", "dot", "dashdot")
 HATCHES = ("", "/", ".", "x", "\\")
@@ -31,6 +32,11 @@ class Look(NamedTuple):
     glyph: str
     hatch: str
     scale: float  # gives markers of every shape about the same area
+
+    @property
+    def translucent(self) -> str:
+        """A marker's own opacity would make the browser composite each point apart."""
+        return "rgba({}, {}, {}, 0.75)".format(*bytes.fromhex(self.colour[1:]))
 
 
 def look(index: int) -> Look:
@@ -102,7 +108,7 @@ def clouds(
     traces, places = [], data.X[drawn] if places is None else places
     for index in np.argsort(-data.counts, kind="stable").tolist():
         style, points = look(index), places[data.codes[drawn] == index]
-        marker = {"color": style.colour, "symbol": style.marker, "size": size * style.scale}
+        marker = {"color": style.translucent, "symbol": style.marker, "size": size * style.scale}
         traces.append(
             {
                 "type": "scatter",
@@ -111,7 +117,7 @@ def clouds(
                 "legendrank": index,
                 "x": points[:, 0].tolist(),
                 "y": points[:, 1].tolist(),
-                "marker": marker | {"opacity": 0.75},
+                "marker": marker,
                 **options,
             }
         )

@@ -96,24 +96,29 @@ export function paintClasses(pen, frame, { classes }, distances, theme) {
 }
 
 const ring = document.createElement("canvas");
-const RING = 14;
+const CROWD = 600; // rows beyond which the rings are smaller and fainter
 
 /** A ring around each drawn row that the classes now get wrong. */
 export function paintMistakes(pen, frame, model, rows, theme) {
   // Stamping one small picture is several times faster than stroking a thousand circles.
-  const key = `${theme.ink} ${devicePixelRatio}`;
+  const [size, opacity] = rows.length > CROWD * (ROW_HEAD + model.size) ? [10, 0.5] : [14, 0.8];
+  const key = `${theme.ink} ${devicePixelRatio} ${size}`;
   if (ring.dataset.key !== key) {
     ring.dataset.key = key;
-    ring.width = ring.height = Math.ceil(RING * devicePixelRatio);
+    ring.width = ring.height = Math.ceil(size * devicePixelRatio);
     const stamp = ring.getContext("2d");
     stamp.arc(ring.width / 2, ring.width / 2, 0.4 * ring.width, 0, TURN);
-    stamp.globalAlpha = 0.8;
+    stamp.globalAlpha = opacity;
     stroke(stamp, theme.ink, 1.1 * devicePixelRatio);
   }
+  const corner = (centre) => Math.round(centre * devicePixelRatio - ring.width / 2);
+  pen.save();
+  pen.resetTransform(); // whole device pixels need no resampling
   for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
     if (winnerAt(model, rows, at + ROW_HEAD) === rows[at + 2]) continue;
-    pen.drawImage(ring, frame.x(rows[at]) - RING / 2, frame.y(rows[at + 1]) - RING / 2, RING, RING);
+    pen.drawImage(ring, corner(frame.x(rows[at])), corner(frame.y(rows[at + 1])));
   }
+  pen.restore();
 }
 
 /** The visitor's points, numbered as in the list and coloured by their verdicts. */

@@ -2,7 +2,7 @@
 
 import { highest, writeMerits } from "./forms.js";
 
-const CELL = 4; // pixels between the nodes at which the forms are evaluated
+const CELL = 6; // pixels between the nodes at which the forms are evaluated
 const FAINTEST = 8; // opacity, of 255, where no class is ahead
 const STRONGEST = 50; // and where one is certain
 
@@ -70,7 +70,7 @@ function shareOf(scores, at, count, best) {
   let sum = 1;
   for (let c = 0; c < count; c++) {
     const behind = scores[at + c] - scores[at + best];
-    if (c !== best && behind > -12) sum += Math.exp(behind);
+    if (c !== best && behind > -8) sum += Math.exp(behind);
   }
   return 1 / sum;
 }

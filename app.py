@@ -2,19 +2,26 @@
 
 import streamlit as st
 
-from core.language import Refusal
+from core.language import Refusal, _
 from ui import shell
+from ui.controls import menu
+from ui.links import open_link, show_link
 from ui.notices import show_fault, show_refused_change
 from ui.session import current_session
 
 st.set_page_config(page_title="BayesLab", page_icon=shell.HERE / "icon.svg", layout="wide")
-shell.choose_language()
+corner = st.container(horizontal=True, key="corner", gap="small", width="content")
+with corner:
+    shell.choose_language()
 page = shell.navigation()
 shell.apply_style()
 st.logo(shell.HERE / "logo.svg", size="large")
 
 session = current_session()
+open_link(session)
 session.take_edits()
+with corner:
+    menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
 show_refused_change(session)
 try:
     shell.run_page(page)

@@ -9,7 +9,7 @@ from .estimation import estimate
 from .lazy import lazy
 from .settings import Settings
 from .stats.arrays import Floats
-from .stats.bayesian import MeanPosterior, update_mean
+from .stats.bayesian import MeanPosterior, MeanPriors
 from .stats.fitting import fit_moments
 from .stats.model import Model
 from .stats.rates import Errors, count_errors
@@ -40,11 +40,24 @@ class Classification:
         )
         return self.data.features, *fit_key(settings), *rule
 
-    def posterior(self, index: int, means: Floats, variances: Floats) -> MeanPosterior:
-        """The update of one class's mean under these priors, taking its covariance as known."""
+    def posterior(self, index: int, priors: MeanPriors) -> MeanPosterior:
+        """The update of one class under these priors."""
         moments = self.data.moments
-        known = self.recipe.covariances(moments)[index]
-        return update_mean(means, variances, moments.means[index], known, moments.counts[index])
+        covariance = self.recipe.covariances(moments)[index]
+        return priors.update(
+            moments.means[index], covariance, moments.counts[index], self.recipe.ddof
+        )
+
+    def plausible_models(self, count: int) -> list[Model]:
+        """Seeded draws from the posterior; none for a maximum-likelihood fit."""
+        if not (priors := self.recipe.mean_priors):
+            return []
+        random = np.random.default_rng(0)
+        posteriors = [
+            self.posterior(index, priors.part(index)) for index in range(len(self.data.classes))
+        ]
+        draws = (zip(*(p.draw(random) for p in posteriors), strict=True) for _ in range(count))
+        return [replace(self.model, means=np.array(m), covariances=np.array(c)) for m, c in draws]
 
     @property
     def slice(self) -> Floats:
@@ -75,7 +88,7 @@ def fit_key(settings: Settings) -> tuple[object, ...]:
         settings.covariance,
         settings.ddof,
         settings.shrinkage,
-        settings.bayesian and settings.beliefs,
+        settings.bayesian and (settings.beliefs, settings.unknown_variance),
     )
 
 
@@ -85,7 +98,9 @@ def recipe_for(study: Study, features: tuple[str, ...]) -> Recipe:
     if not settings.bayesian:
         return recipe
     assumed = np.array([[e.assumed for e in estimate(study, name)] for name in features])
-    return replace(recipe, mean_priors=(assumed[:, :, 0].T, assumed[:, :, 1].T))
+    return replace(
+        recipe, mean_priors=MeanPriors(*assumed.T[: 4 if settings.unknown_variance else 2])
+    )
 
 
 def classify(study: Study) -> Classification:

@@ -11,7 +11,10 @@ from .classification import classify, loss_table
 from .display import digits_for, number
 from .estimation import LARGEST, check_belief, estimate
 from .language import Refusal
+from .presets import sandbox_of
+from .sandbox import edited
 from .settings import Belief, Point
+from .stats.losses import with_loss_ratio
 from .stats.priors import resolve_priors, shift_prior
 from .study import Study
 
@@ -28,6 +31,8 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
     """A target names its class and feature, so a late edit never lands on another one."""
     beliefs = dict(study.settings.beliefs)
     match target:
+        case ["sandbox", *rest]:
+            return study.changed(sandbox=edited(sandbox_of(study.settings), rest, value))
         case ["class_prior", name] if name in study.dataset.classes and 0 < value < 1:
             classes = study.dataset.classes
             current = resolve_priors(study.settings.priors, np.array(classes), study.dataset.counts)
@@ -37,7 +42,7 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
             return study.changed(priors=preset)
         case ["loss_ratio", first, second] if (first, second) == study.dataset.classes:
             table = loss_table(study.settings, (first, second))
-            loss = float(table[0, 0] + value * (table[0, 1] - table[1, 1]))
+            loss = float(with_loss_ratio(table, value)[1, 0])
             return _fitting(study.changed(losses={**study.settings.losses, (second, first): loss}))
         case ["held_rate"]:
             return _fitting(study.changed(held_rate=float(value)))
@@ -58,8 +63,8 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
                     belief = beliefs.get((feature, e.name), Belief())
                     beliefs[feature, e.name] = replace(
                         belief,
-                        prior_mean=float(number(e.mean, digits_for(e.mean, e.variance**0.5, 4))),
-                        prior_variance=float(number(e.variance / len(e.values), 3)),
+                        prior_mean=float(number(e.mean, digits_for(e.mean, e.spread, 4))),
+                        prior_variance=float(number(e.spread**2 / len(e.values), 3)),
                     )
             return study.changed(beliefs=beliefs)
         case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):

@@ -13,6 +13,7 @@ from .settings import Method
 from .stats.curves import Outcome, Protocol
 from .stats.model import normalised
 from .stats.rates import Errors, confusion
+from .stats.theory import Bounds, ModelError
 from .summaries import Summary
 
 BAND = (5, 95)  # percentiles over the random splits
@@ -76,7 +77,7 @@ def error_table(found: Overview, classes: int) -> Summary:
                     remarks[method],
                 ]
             )
-    base, own = found.baseline, found.model_error
+    base = found.baseline
     guess = _("Always guess {name}", name=class_title(found.largest))
     rows.append(
         [
@@ -87,6 +88,19 @@ def error_table(found: Overview, classes: int) -> Summary:
             _("The figure to beat"),
         ]
     )
+    rows += theory_rows(found.model_error, found.bounds, classes)
+    if found.true_error is not None:
+        remark = _("Of the model from which this sample was drawn")
+        rows.append([_("True Bayes error"), fine_percent(found.true_error), "", "", remark])
+    return Summary(
+        [_("Method"), _("Error rate"), _("Errors"), _("95% interval"), _("Remark")],
+        rows,
+        remark=True,
+    )
+
+
+def theory_rows(own: ModelError, bounds: Bounds, classes: int) -> list[list[str]]:
+    rows = []
     how = _("If the classes were exactly these Gaussians; exact")
     if own.standard_error:
         how = _(
@@ -97,13 +111,9 @@ def error_table(found: Overview, classes: int) -> Summary:
     bound = _("Upper bound on the model's minimum error")
     if classes > 2:
         bound = _("Upper bound on the model's minimum error, summed over pairs of classes")
-    rows.append([_("Chernoff bound"), fine_percent(found.bounds.chernoff), "", "", bound])
-    rows.append([_("Bhattacharyya bound"), fine_percent(found.bounds.bhattacharyya), "", "", bound])
-    return Summary(
-        [_("Method"), _("Error rate"), _("Errors"), _("95% interval"), _("Remark")],
-        rows,
-        remark=True,
-    )
+    rows.append([_("Chernoff bound"), fine_percent(bounds.chernoff), "", "", bound])
+    rows.append([_("Bhattacharyya bound"), fine_percent(bounds.bhattacharyya), "", "", bound])
+    return rows
 
 
 def confusion_table(rows: Scored, classes: Sequence[str]) -> Summary:

@@ -1,6 +1,6 @@
 """Study -> each class's maximum-likelihood and Bayesian estimates for one feature."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike
 
 from .language import Refusal
 from .settings import Belief
-from .stats.arrays import Floats
-from .stats.bayesian import MeanPosterior, update_mean
+from .stats.arrays import Flags, Floats, as_floats
+from .stats.bayesian import MeanPosterior, NormalWishart, credible_reach, update_mean
 from .stats.fitting import fit_moments
 from .stats.recipe import Recipe
 from .study import Study
 
 # Products of two such numbers stay far from overflow and underflow.
 SMALLEST, LARGEST = 1e-100, 1e100
+FREEDOM_LIMITS = (0.1, 1e9)
+CONFLICT_SIGMAS = 3
 
 
 class Assumed(NamedTuple):
@@ -23,7 +25,8 @@ class Assumed(NamedTuple):
 
     prior_mean: float
     prior_variance: float
-    known_variance: float
+    known_variance: float  # with an unknown variance, the guess at it
+    freedom: float
     rows: int
 
 
@@ -36,6 +39,12 @@ class Estimate(NamedTuple):
     variance: float  # with the divisor of the settings
     default: Assumed
     assumed: Assumed
+    unknown_variance: bool
+
+    @property
+    def spread(self) -> float:
+        """A standard deviation by which to scale sliders and digits; never 0."""
+        return float(self.default.known_variance**0.5)
 
     def sample_mean(self, rows: ArrayLike) -> Floats:
         """The mean of the first N values, for each N in `rows`."""
@@ -47,32 +56,48 @@ class Estimate(NamedTuple):
 
     def posterior(self, **stops: Floats) -> MeanPosterior:
         """The update under the assumed values, or with one of them replaced by an array."""
+        given = {name: as_floats(value) for name, value in (self.assumed._asdict() | stops).items()}
+        mean, variance, known = (given[name][..., None] for name in Assumed._fields[:3])
+        rows, sample_mean = given["rows"], self.sample_mean(given["rows"])[..., None]
+        if not self.unknown_variance:
+            return update_mean(mean, variance[..., None], sample_mean, known[..., None], rows)
+        squares = ((self.values - self.mean) ** 2).cumsum()[rows.astype(np.intp) - 1]
+        scatter = np.maximum(squares - rows * (sample_mean[..., 0] - self.mean) ** 2, 0)
+        prior = NormalWishart.believing(mean, variance, known, given["freedom"])
+        return prior.update(sample_mean, scatter[..., None, None], rows).summary(rows)
+
+    def conflict(self, **stops: Floats) -> Flags:
+        """Whether the sample mean lies where the prior all but rules it out."""
         given = self.assumed._asdict() | stops
-        return update_mean(
-            np.asarray(given["prior_mean"])[..., None],
-            np.asarray(given["prior_variance"])[..., None],
-            self.sample_mean(given["rows"])[..., None],
-            np.asarray(given["known_variance"])[..., None, None],
-            given["rows"],
+        spread = np.sqrt(given["prior_variance"] + given["known_variance"] / given["rows"])
+        return np.asarray(
+            np.abs(self.sample_mean(given["rows"]) - given["prior_mean"]) > CONFLICT_SIGMAS * spread
         )
 
 
 def estimate(study: Study, feature: str) -> list[Estimate]:
     data = study.using([feature])
     counts, means, scatters = moments = data.moments
-    model = fit_moments(data.sample, moments, Recipe(ddof=study.settings.ddof), None)
+    unknown, ddof = study.settings.unknown_variance, study.settings.ddof
+    # A guess at a variance comes from all classes, so that it exists even if one is constant.
+    model = fit_moments(data.sample, moments, Recipe("shared" if unknown else "full", ddof), None)
     pooled_mean = float(counts @ means[:, 0] / counts.sum())
     pooled_scatter = scatters.sum() + counts @ (means[:, 0] - pooled_mean) ** 2
     estimates = []
     for index, name in enumerate(data.classes):
-        variance, size = float(model.covariances[index, 0, 0]), int(counts[index])
-        default = Assumed(pooled_mean, float(pooled_scatter / counts.sum()), variance, size)
+        size, pooled_variance = int(counts[index]), float(pooled_scatter / counts.sum())
+        variance = float(scatters[index, 0, 0] / (size - ddof))
+        default = Assumed(
+            pooled_mean, pooled_variance, float(model.covariances[index, 0, 0]), 1, size
+        )
         belief = study.settings.beliefs.get((feature, name), Belief())
         check_belief(belief, name)
         assumed = default._replace(**{k: v for k, v in asdict(belief).items() if v is not None})
         assumed = assumed._replace(rows=min(assumed.rows, size))
         values = data.X[data.groups[index], 0]
-        estimates.append(Estimate(name, values, float(means[index, 0]), variance, default, assumed))
+        estimates.append(
+            Estimate(name, values, float(means[index, 0]), variance, default, assumed, unknown)
+        )
     return estimates
 
 
@@ -87,5 +112,22 @@ def check_belief(belief: Belief, name: str) -> None:
             )
     if belief.prior_mean is not None and not abs(belief.prior_mean) <= LARGEST:
         raise Refusal("The prior mean of class {name} is too large. Give a smaller one.", name=name)
+    if belief.freedom is not None and not FREEDOM_LIMITS[0] <= belief.freedom <= FREEDOM_LIMITS[1]:
+        raise Refusal("Give a number from 0.1 to 1e9.")
     if belief.rows is not None and belief.rows < 1:
         raise Refusal("Class {name} must use at least one row.", name=name)
+
+
+def with_interval(study: Study, feature: str, name: str, low: float, high: float) -> Study:
+    """The prior of someone who is 95% sure that a class's mean lies between two values."""
+    if not low < high:
+        raise Refusal("Give two numbers, the smaller first.")
+    belief = study.settings.beliefs.get((feature, name), Belief())
+    reach = credible_reach((belief.freedom or 1) if study.settings.unknown_variance else None)
+    belief = replace(
+        belief,
+        prior_mean=(low + high) / 2,
+        prior_variance=float(np.square(min(high - low, LARGEST) / 2 / reach)),
+    )
+    check_belief(belief, name)
+    return study.changed(beliefs={**study.settings.beliefs, (feature, name): belief})

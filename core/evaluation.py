@@ -1,6 +1,6 @@
 """Classification -> how good it is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -9,6 +9,7 @@ import numpy as np
 
 from .classification import Classification, fit_key, recipe_for
 from .language import Refusal, Text
+from .sandbox import truth_of
 from .settings import Method
 from .stats import theory
 from .stats.arrays import Floats, Integers
@@ -26,6 +27,7 @@ Progress: TypeAlias = Callable[[float], object]  # told the share of the work th
 
 ALL_SUBSETS_UP_TO = 6  # features; with more, subsets grow one best feature at a time
 MOST_GREEDY_FEATURES = 8
+MOST_FOLDS = 100
 SIGNIFICANCE = 0.05
 
 
@@ -80,6 +82,7 @@ class Overview(NamedTuple):
     largest: str
     model_error: theory.ModelError
     bounds: theory.Bounds  # on the minimum error, whatever the rule
+    true_error: float | None  # the Bayes error of the model from which a sample was drawn
 
 
 def overview(result: Classification) -> Overview:
@@ -95,8 +98,21 @@ def overview(result: Classification) -> Overview:
     )
     baseline = Errors(int(counts.sum()), int(counts.sum() - counts.max()))
     return Overview(
-        measured, fold_count(result), baseline, result.data.classes[counts.argmax()], own, bounds
+        measured,
+        fold_count(result),
+        baseline,
+        result.data.classes[counts.argmax()],
+        own,
+        bounds,
+        true_error(result.study),
     )
+
+
+def true_error(study: Study, classes: Sequence[str] | None = None) -> float | None:
+    if (truth := truth_of(study, classes)) is None:
+        return None
+    key = ("truth", study.settings.drawn, study.features, truth.classes.tolist())
+    return study.remembered(key, lambda: theory.bayes_error(truth).value)
 
 
 class Candidate(NamedTuple):
@@ -128,10 +144,7 @@ def rank(result: Classification, progress: Progress) -> Ranking:
         names, columns = tuple(data.features[j] for j in subset), list(subset)
         sample = data.sample._replace(rows=data.X[:, columns], features=names)
         moments = data.moments.subset(subset)
-        priors = whole.mean_priors and (
-            whole.mean_priors[0][:, columns],
-            whole.mean_priors[1][:, columns],
-        )
+        priors = whole.mean_priors and whole.mean_priors.part(slice(None), columns)
         for kind in COVARIANCES if len(subset) > 1 else COVARIANCES[:2]:  # the rest equal "full"
             recipe = replace(whole, covariance=kind, mean_priors=priors)
             try:

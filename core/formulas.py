@@ -22,6 +22,11 @@ PREDICTIVE = (
     r" \mu_N = \Sigma_N (N\Sigma^{-1}\bar x + \Sigma_0^{-1}\mu_0), \quad"
     r" p(x \mid \omega) = \mathcal N(\mu_N,\ \Sigma + \Sigma_N)"
 )
+WISHART = (
+    r"\Psi_N = \Psi_0 + S + \frac{\kappa_0 N}{\kappa_N} "
+    r" (\bar x - \mu_0)(\bar x - \mu_0)^\top, \quad"
+    r" p(x \mid \omega) \approx \mathcal N\big(\mu_N,\ (1 + 1/\kappa_N)\, \Psi_N / \nu_N\big)"
+)
 RISK = r"R(\alpha_i \mid x) = \sum_j \lambda_{ij}\, P(\omega_j \mid x)"
 
 
@@ -70,15 +75,15 @@ def _matrix(cells: Sequence[Sequence[str]]) -> str:
 
 def estimates(estimate: Estimate, ddof: int) -> list[str]:
     """Maximum likelihood, then the Bayesian update."""
-    size, digits = len(estimate.values), digits_for(estimate.mean, estimate.variance**0.5)
-    prior_mean, prior_variance, known, rows = estimate.assumed
+    size, digits = len(estimate.values), digits_for(estimate.mean, estimate.spread)
+    prior_mean, prior_variance, known, _freedom, rows = estimate.assumed
     posterior = estimate.posterior()
     variance = _latex(posterior.covariance.item())
     total = _latex(estimate.sample_mean(rows).item() * rows, digits + 2)
     mean, sum_of_all = _latex(estimate.mean, digits), _latex(estimate.mean * size, digits + 2)
     scatter = _latex(estimate.variance * (size - ddof), 8)
     sigma, sigma_0 = _latex(known), _latex(prior_variance)
-    return [
+    lines = [
         rf"\hat\mu = \frac1N \sum_k x_k = \frac{{{sum_of_all}}}{{{size}}} = {mean}, \qquad"
         rf" \hat\sigma^2 = \frac1{{{'N-1' if ddof else 'N'}}} \sum_k (x_k - \hat\mu)^2"
         rf" = \frac{{{scatter}}}{{{size - ddof}}} = {_latex(estimate.variance)}",
@@ -88,4 +93,24 @@ def estimates(estimate: Estimate, ddof: int) -> list[str]:
         rf" = {variance} \left(\frac{{{total}}}{{{sigma}}}"
         rf" + \frac{{{_latex(prior_mean, digits)}}}{{{sigma_0}}}\right)"
         rf" = {_latex(posterior.mean.item(), digits)}",
+    ]
+    return [lines[0], *_unknown_variance(estimate, digits)] if estimate.unknown_variance else lines
+
+
+def _unknown_variance(estimate: Estimate, digits: int) -> list[str]:
+    prior_mean, prior_variance, guess, freedom, rows = estimate.assumed
+    posterior, worth = estimate.posterior(), guess / prior_variance
+    variance = _latex((posterior.predictive_covariance - posterior.covariance).item())
+    sample_mean = _latex(estimate.sample_mean(rows).item(), digits)
+    return [
+        rf"\kappa_0 = s_0^2 / \sigma_0^2 = {_latex(worth)}, \quad"
+        rf" \kappa_N = \kappa_0 + N = {_latex(worth + rows)}, \quad"
+        rf" \nu_N = \nu_0 + N = {_latex(freedom + rows)}",
+        r"\mu_N = \frac{\kappa_0 \mu_0 + N \bar x}{\kappa_N}"
+        rf" = \frac{{{_latex(worth)} \cdot {_latex(prior_mean, digits)}"
+        rf" + {rows} \cdot {sample_mean}}}"
+        rf"{{{_latex(worth + rows)}}} = {_latex(posterior.mean.item(), digits)}",
+        r"s_N^2 = \frac1{\nu_N} \Big(\nu_0 s_0^2 + \sum_k (x_k - \bar x)^2"
+        rf" + \frac{{\kappa_0 N}}{{\kappa_N}} (\bar x - \mu_0)^2\Big) = {variance}, \qquad"
+        r" \mu \sim t_{\nu_N}(\mu_N,\ s_N^2 / \kappa_N)",
     ]

@@ -63,8 +63,8 @@ def with_handout(study: Study) -> Study:
 
 
 def sizes_of(result: Classification) -> tuple[int, ...]:
-    """The chosen sizes, or six from the fewest rows that can be fitted to the smallest class."""
-    most = int(result.data.counts.min())
+    """The chosen sizes, or six from about the fewest that can be fitted to 80% of the smallest class."""
+    most = max(int(0.8 * result.data.counts.min()), 1)
     spread = np.geomspace(min(len(result.data.features) + 2, most), most, 6).round().astype(int)
     return result.study.settings.lab.sizes or tuple(np.unique(spread).tolist())
 
@@ -102,10 +102,7 @@ def curve(
     sample = sample._replace(
         groups=[sample.groups[c] for c in classes], classes=sample.classes[chosen]
     )
-    if recipe.mean_priors:
-        recipe = replace(
-            recipe, mean_priors=(recipe.mean_priors[0][chosen], recipe.mean_priors[1][chosen])
-        )
+    recipe = replace(recipe, mean_priors=recipe.mean_priors and recipe.mean_priors.part(chosen))
     typed = result.study.settings.lab.priors
     priors = np.array(
         [_priors_for(given, len(classes)) for given in typed]
@@ -168,3 +165,12 @@ def read_priors(text: str) -> tuple[tuple[float, ...], ...]:
     for given in sets:
         resolve_priors(given, np.arange(1, len(given) + 1), np.ones(len(given), dtype=np.intp))
     return tuple(dict.fromkeys(sets))
+
+
+def check_lab(lab: Lab) -> None:
+    """For a Lab that did not come through the readers above."""
+    read_sizes(" ".join(map(str, lab.sizes)))
+    read_priors(" ".join("/".join(map(str, given)) for given in lab.priors))
+    read_range("{}-{}".format(*lab.rows or (1, 1)))
+    if not 1 <= lab.repeats <= MOST_REPEATS or len(set(lab.protocols)) < len(lab.protocols):
+        raise Refusal("Give a whole number from {least} to {most}.", least=1, most=MOST_REPEATS)

@@ -14,6 +14,7 @@ Point: TypeAlias = tuple[float, ...]
 # Minimum error, minimum risk, or Neyman and Pearson's rule, which holds one class's error rate.
 Rule: TypeAlias = Literal["error", "risk", "hold"]
 Method: TypeAlias = Literal["training", "leave_one_out", "k_fold", "test"]
+View: TypeAlias = Literal["errors", "mistakes", "roc", "sizes", "ranking", "normality", "scoring"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Belief:
     prior_mean: float | None = None  # μ₀; by default the mean of all classes pooled
     prior_variance: float | None = None  # σ₀²; by default the variance of all classes pooled
     known_variance: float | None = None  # σ²; by default the class's own variance
+    freedom: float | None = (
+        None  # ν₀: the rows that σ² is worth if it is only a guess; by default 1
+    )
     rows: int | None = None  # N; by default all of the class's rows
 
 
@@ -35,6 +39,29 @@ class Lab:
     priors: tuple[tuple[float, ...], ...] = ()  # sets to compare; by default the model's
     rows: tuple[int, int] | None = None  # the range tested within each class
     repeats: int = 200
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """A model given by its parameters, and how it is shown."""
+
+    means: tuple[Point, ...]
+    covariances: tuple[tuple[Point, ...], ...]
+    priors: tuple[float, ...]
+    frame: tuple[tuple[float, float], ...]  # each axis's range, which holds still while means move
+    slice: Point = ()
+    losses: tuple[Point, ...] | None = None  # decided by true
+    points: tuple[Point, ...] = ()
+    preset: str | None = None
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """How a simulated sample was drawn."""
+
+    truth: Sandbox
+    rows: int
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -57,6 +84,7 @@ class Settings:
     held: str | None = None  # the class whose error rate is held; by default the first
     held_rate: float = 0.05
     bayesian: bool = False
+    unknown_variance: bool = False
     beliefs: Mapping[tuple[str, str], Belief] = field(default_factory=dict)  # by feature and class
     # Keyed by the features in sorted order, which is also the order of each point's values.
     points: Mapping[tuple[str, ...], tuple[Point, ...]] = field(default_factory=dict)
@@ -66,12 +94,17 @@ class Settings:
     seed: int = 0
     lab: Lab = field(default_factory=Lab)
 
+    # Given models.
+    sandbox: Sandbox | None = None  # None until it is first changed
+    drawn: Drawn | None = None  # if the data is a sample from a sandbox
+
     # The view.
-    view: str = "errors"  # of the Evaluate page
+    view: View = "errors"  # of the Evaluate page
     method: Method = "leave_one_out"  # behind the confusion matrix and ROC
     positive: str | None = None  # the class of the ROC curve; by default the first
     slice: Mapping[str, float] = field(default_factory=dict)  # by default each feature's mean
     overlays: bool = False  # the boundaries of the other kinds of covariance
+    uncertainty: bool = False  # boundaries drawn from the posterior
     estimated: str | None = None  # the feature on the Estimate page
     apart: bool = False
     density: bool = True

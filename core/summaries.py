@@ -77,7 +77,7 @@ def likelihood_estimates(estimates: Mapping[str, Sequence[Estimate]], ddof: int)
             column_title(feature),
             class_title(e.name),
             f"{len(e.values):,}",
-            number(e.mean, digits_for(e.mean, e.variance**0.5)),
+            number(e.mean, digits_for(e.mean, e.spread)),
             number(e.variance),
             number(e.variance**0.5),
         ]
@@ -96,11 +96,13 @@ def bayesian_estimates(estimates: Mapping[str, Sequence[Estimate]]) -> Summary:
         _("Posterior variance"),
     ]
     header += [_("95% credible interval")]
+    if any(e.unknown_variance for classes in estimates.values() for e in classes):
+        header[4], header[7] = _("Variance guess s₀²"), _("Posterior scale²")
     rows = []
     for feature, classes in estimates.items():
         for e in classes:
             posterior = e.posterior()
-            digits = digits_for(e.mean, e.variance**0.5)
+            digits = digits_for(e.mean, e.spread)
             rows.append(
                 [
                     column_title(feature),
@@ -186,7 +188,7 @@ def error_rate(errors: Errors) -> str:
     return _("{errors} of {rows} ({rate})", errors=errors.errors, rows=errors.n, rate=rate)
 
 
-SHAPES: dict[Shape, Text] = {
+SHAPE_NAMES: dict[Shape, Text] = {
     "line": Text("a straight line"),
     "two lines": Text("two straight lines"),
     "circle": Text("a circle"),
@@ -202,5 +204,5 @@ def boundary_title(first: str, second: str, shape: Shape) -> Text:
         "Boundary between {first} and {second}: {shape}",
         first=first,
         second=second,
-        shape=SHAPES[shape],
+        shape=SHAPE_NAMES[shape],
     )

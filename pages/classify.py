@@ -30,7 +30,7 @@ show_scene(classify_scene(result), session.confirmed)
 
 st.subheader(_("Means, covariances and priors"), anchor=False)
 show_table(summaries.parameters(result))
-if study.settings.bayesian:
+if study.settings.bayesian and not study.settings.unknown_variance:
     st.caption(
         _(
             "The priors for the means are the same as on Estimate. Each class's sample covariance "
@@ -43,5 +43,5 @@ if study.settings.covariance == "shared" and len(study.features) > 1:
 controls.fold(
     _("The formulas, with your numbers"),
     "discriminants",
-    lambda: model_details.show_formulas(result.model, study.settings.bayesian),
+    lambda: model_details.show_formulas(result.model, result.recipe.mean_priors),
 )

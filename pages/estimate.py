@@ -6,10 +6,12 @@ from core import formulas, summaries
 from core.display import class_title
 from core.estimation import estimate
 from core.figures.estimate import estimate_scene
+from core.figures.learning import learning_scene
 from core.language import Refusal, _
 from ui import controls
+from ui.interval import ask_interval
 from ui.live import show_scene
-from ui.model_controls import divisor_switch, feature_titles
+from ui.model_controls import divisor_switch, feature_titles, variance_switch
 from ui.notices import rows_in_use
 from ui.shell import begin_page
 from ui.text import markdown, show_table
@@ -33,7 +35,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         session, _("Height of bars"), "density", {True: _("Density"), False: _("Counts")}
     )
     divisor_switch(session)
-    rows_in_use(session, study.using([feature]))
+    variance_switch(session)
+    controls.menu(_("Prior as an interval"), "interval", lambda: ask_interval(session, feature))
+rows_in_use(session, study.using([feature]))
 
 show_scene(estimate_scene(study), session.confirmed)
 
@@ -54,6 +58,11 @@ st.caption(
 for fault in faults:
     st.caption(fault)
 
+controls.fold(
+    _("As rows arrive"),
+    "learning",
+    lambda: show_scene(learning_scene(estimates[feature], feature), key="learning", height=420),
+)
 with st.expander(_("The formulas, with your numbers")):
     for one in estimates[feature]:
         st.text(class_title(one.name))

@@ -28,7 +28,7 @@ def test_default_prior_is_pooled_and_first_rows_are_used():
     study = Study((csv_file(TABLE),), Settings(beliefs={("身高(cm)", "男"): Belief(rows=5)}))
     men = estimate(study, "身高(cm)")[1]
     heights, known = X[:, 0], MEN[:, 0].var()
-    assert men.assumed == pytest.approx((heights.mean(), heights.var(), known, 5))
+    assert men.assumed == pytest.approx((heights.mean(), heights.var(), known, 1, 5))
     variance = 1 / (5 / known + 1 / heights.var())
     mean = variance * (MEN[:5, 0].sum() / known + heights.mean() / heights.var())
     assert men.posterior().mean.item() == pytest.approx(mean, rel=1e-12)
@@ -47,7 +47,7 @@ def test_classifier_uses_the_predictive_distribution():
 
 @pytest.mark.parametrize(("variance", "mean", "spread"), [(1e-100, 7, 1e-100), (1e100, 3, 0.4)])
 def test_extreme_priors_give_the_limits(variance, mean, spread):
-    posterior = update_mean(*map(np.array, ([7.0], [variance], [3.0], [[4.0]], 10)))
+    posterior = update_mean(*map(np.array, ([7.0], [[variance]], [3.0], [[4.0]], 10)))
     assert (posterior.mean.item(), posterior.covariance.item()) == pytest.approx(
         (mean, spread), rel=1e-12, abs=0
     )

@@ -68,7 +68,7 @@ def select(
         if choice is not None:
             on_change(choice)
 
-    bound(st.selectbox, label, key, value, chosen, placeholder=_("Choose"), **options)
+    bound(st.selectbox, label, key, value, chosen, **({"placeholder": _("Choose")} | options))
 
 
 def several(
@@ -119,11 +119,23 @@ def fold(label: str, key: str, draw: Callable[[], None]) -> None:
             draw()
 
 
+def menu(label: str, key: str, draw: Callable[[], None], **options: Any) -> None:
+    """A popover whose content is computed only while it is open."""
+    part = st.popover(label, key=f"menu_{key}", on_change="rerun", **options)
+    if part.open:
+        with part:
+            draw()
+
+
 def switch(
     session: Session, label: str, setting: str, titles: Mapping[Any, str], **options: Any
 ) -> None:
     """Buttons for one setting. The titles are Markdown, so never users' text."""
-    change = session.propose if setting in ("ddof", "bayesian", "rule") else session.change
+    change = (
+        session.propose
+        if setting in ("ddof", "bayesian", "unknown_variance", "rule")
+        else session.change
+    )
     bound(
         st.segmented_control,
         label,

@@ -1,5 +1,6 @@
 """The controls that choose the model, on every page that uses it."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 from typing import Any
@@ -11,6 +12,7 @@ from core.classification import held_class, loss_table
 from core.display import class_title, column_title
 from core.edits import class_choices, with_classes
 from core.language import _
+from core.stats.arrays import Floats
 from core.stats.losses import checked_losses
 from core.summaries import COVARIANCE_TITLES, RULE_TITLES
 from core.tables.guess import numeric_columns
@@ -83,15 +85,24 @@ def model_menu(session: Session, plot: bool) -> None:
     active = [
         len(study.features) > 2 and plot and _("{count} features", count=len(study.features)),
         settings.bayesian and not plot and _("Bayesian"),
+        settings.bayesian and settings.unknown_variance and _("unknown variance"),
         settings.shrinkage and _("shrinkage {amount:g}", amount=settings.shrinkage),
         settings.rule != "error" and str(RULE_TITLES[settings.rule]),
     ]
-    menu = st.popover(_("More"), key="model_menu", on_change="rerun")
+    controls.menu(_("More"), "model", partial(_more, session, plot))
     if shown := [part for part in active if isinstance(part, str)]:
         st.badge(" · ".join(shown))
-    if not menu.open:
-        return
-    with menu, st.container(width=460):
+
+
+def variance_switch(session: Session) -> None:
+    controls.switch(
+        session, _("Variance"), "unknown_variance", {False: _("Known"), True: _("Unknown")}
+    )
+
+
+def _more(session: Session, plot: bool) -> None:
+    study, settings = session.study, session.study.settings
+    with st.container(width=480):
         (feature_list if plot else means_switch)(session)
         titles = {name: class_title(name) for name in sorted(class_choices(study).values())}
         chosen = list(study.labelled.classes)
@@ -115,8 +126,13 @@ def model_menu(session: Session, plot: bool) -> None:
                 format="%g",
                 width=170,
             )
-            if plot and len(study.features) > 1:
+            if plot:
                 controls.toggle(session, _("Overlay the other covariances"), "overlays")
+        if settings.bayesian:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                variance_switch(session)
+                if plot:
+                    controls.toggle(session, _("Show the boundary's uncertainty"), "uncertainty")
         rule_controls(session)
 
 
@@ -150,10 +166,23 @@ def rule_controls(session: Session) -> None:
                 step=0.01,
                 format="%g",
             )
-    if settings.rule != "risk":
-        return
-    problem = session.problems.get(key := f"losses{classes}")
-    table = problem.typed if problem else loss_table(settings, classes)
+
+    def use(table: Floats) -> None:
+        session.propose(
+            losses=dict(zip(product(classes, classes), table.ravel().tolist(), strict=True))
+        )
+
+    if settings.rule == "risk":
+        loss_editor(session, classes, loss_table(settings, classes), use)
+
+
+def loss_editor(
+    session: Session, classes: tuple[str, ...], table: Floats, use: Callable[[Floats], None]
+) -> None:
+    """A table that is refused stays as typed, with its message, until it is mended."""
+    titles = {name: class_title(name) for name in classes}
+    if problem := session.problems.get(key := f"losses{classes}"):
+        table = problem.typed
 
     def apply(edits: controls.Edits) -> None:
         typed = table.copy()
@@ -161,9 +190,7 @@ def rule_controls(session: Session) -> None:
             for column, loss in changes.items():
                 typed[row, int(column)] = loss
         with session.checking(key, typed):
-            losses = dict(zip(product(classes, classes), typed.ravel().tolist(), strict=True))
-            checked_losses(typed, classes)
-            session.propose(losses=losses)
+            use(checked_losses(typed, classes))
 
     frame = pd.DataFrame(
         {"decided": list(titles.values())} | {str(j): c for j, c in enumerate(table.T)}

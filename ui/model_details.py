@@ -12,6 +12,7 @@ from core.error_summaries import fine_percent
 from core.figures.classify import fisher, projection
 from core.language import Text, _
 from core.stats.arrays import Floats
+from core.stats.bayesian import MeanPriors
 from core.stats.boundary import conic_between
 from core.stats.model import Model
 from core.stats.theory import bayes_error
@@ -79,10 +80,10 @@ def show_fisher(result: Classification) -> None:
         show_scene(projection(result), key="projection", height=280)
 
 
-def show_formulas(model: Model, bayesian: bool) -> None:
+def show_formulas(model: Model, priors: MeanPriors | None = None) -> None:
     st.latex(formulas.DISCRIMINANT)
-    if bayesian:
-        st.latex(formulas.PREDICTIVE)
+    if priors:
+        st.latex(formulas.PREDICTIVE if priors.guesses is None else formulas.WISHART)
     if model.losses is not None:
         st.latex(formulas.RISK)
     for index, name in enumerate(model.classes.tolist()):

@@ -20,6 +20,8 @@ REMEDY = 0.1  # the shrinkage offered for a singular class
 def data_name(session: Session) -> Text:
     if session.work.example:
         return EXAMPLES[session.work.example].title
+    if session.study.settings.drawn:
+        return Text("Simulated sample")
     return Text("{text}", text=[file.name for file in session.study.files])
 
 
@@ -51,6 +53,10 @@ def show_fault(session: Session, refusal: Refusal, work: Work | None) -> None:
         }
     elif refusal.question == "shrinkage":
         answers = {_("Use shrinkage of {amount}", amount=REMEDY): {"shrinkage": REMEDY}}
+        answers[_("Use a Bayesian fit with unknown variance")] = {
+            "bayesian": True,
+            "unknown_variance": True,
+        }
     with st.container(horizontal=True):
         for title, changes in answers.items():
             answered = work._replace(study=work.study.changed(**changes))

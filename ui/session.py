@@ -79,6 +79,7 @@ class Session:
             if work.study.files is not self.study.files:
                 self.history.clear()
                 self.problems.clear()
+                work = work._replace(study=work.study.changed(sandbox=self.study.settings.sandbox))
             self.history.append(self.work)
             self.work, self.refused = work, None
 

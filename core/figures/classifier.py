@@ -11,10 +11,19 @@ from .scene import Field
 from .style import Spec, axis, key_entry, legend
 
 CONTOURS = (0.75, 0.9, 0.99)
+DISTANCES = Text(
+    "Distances to the means. Euclidean: {euclidean}. Mahalanobis: {mahalanobis}.",
+    euclidean=Field("euclidean", "text"),
+    mahalanobis=Field("mahalanobis", "text"),
+)
 
 
 def classifier(
-    classes: Sequence[str], features: Sequence[str], points: Sequence[Point], rule: Rule
+    classes: Sequence[str],
+    features: Sequence[str],
+    points: Sequence[Point],
+    rule: Rule,
+    distances: bool = False,
 ) -> Spec:
     """The forms, priors and losses are among the scene's values."""
     alone = Text(
@@ -34,7 +43,9 @@ def classifier(
         "points": points,
         "target": ["points", *features],
         "largest": LARGEST,
-        "verdict": [scene.sentence(text) for text in _verdict(rule)],
+        "verdict": [
+            scene.sentence(text) for text in [*_verdict(rule), *([DISTANCES] if distances else [])]
+        ],
         "words": {
             "title": _("Points"),
             "add": _("Classify point"),

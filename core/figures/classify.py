@@ -1,5 +1,6 @@
 """The Classify scene: the data, and the classifier at every stop of every slider."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,19 @@ import numpy as np
 from ..classification import Classification
 from ..edits import points_of
 from ..language import Refusal, _
+from ..sandbox import truth_of
 from ..stats.arrays import Floats, Integers
 from ..stats.fisher import fisher_direction
 from ..stats.fitting import fit_moments
+from ..stats.model import Model
 from ..stats.recipe import COVARIANCES
 from ..summaries import COVARIANCE_TITLES
 from ..survey_lab import starting_points
 from . import scene
 from .classifier import classifier, line_axes, line_key, plane_key
+from .data_sliders import DataSliders
 from .histograms import histograms
-from .sliders import Sliders, form_values
+from .sliders import form_values
 from .style import (
     Spec,
     axis,
@@ -33,17 +37,20 @@ from .style import (
 
 MOST_DRAWN_ROWS = 1500
 MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in each frame
+MOST_DRAWS = 16
+DRAW_COLOUR = "#80808070"
+TRUE_COLOUR = "#e0353f"
 OVERLAY_COLOURS = dict(zip(COVARIANCES, ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc"), strict=True))
 
 
 def classify_scene(result: Classification) -> Spec:
-    data, settings, sliders = result.data, result.study.settings, Sliders(result)
+    data, settings, sliders = result.data, result.study.settings, DataSliders.of(result)
     drawn = thinned(
         data, min(MOST_DRAWN_ROWS, MOST_DRAWN_PRODUCTS // result.model.covariances.size)
     )
     in_plane = len(data.features) > 1
     places = data.X[drawn, :2] if in_plane else _strip(result, drawn)
-    overlays = _overlays(result) if settings.overlays and in_plane else []
+    overlays = _overlays(result)
     chart = _plane(result, drawn) if in_plane else _line(result, drawn, places)
     if len(drawn) < len(data.X):
         note = _(
@@ -79,28 +86,32 @@ def _pull(index: int) -> Spec:
 
 
 def _overlays(result: Classification) -> list[Spec]:
-    """The other kinds of covariance, where they can be fitted."""
-    overlays: list[Spec] = []
-    for kind in COVARIANCES:
-        if kind == result.recipe.covariance:
-            continue
-        try:
-            model = fit_moments(
-                result.data.sample,
-                result.data.moments,
-                replace(result.recipe, covariance=kind),
-                None,
-            )
-        except Refusal:
-            continue
+    """Other boundaries: of draws from the posterior, of the other covariances, and the true one."""
+    settings = result.study.settings
+
+    def overlay(model: Model, title: str, colour: str, along: float) -> Spec:
         forms = form_values(model.means, model.covariances).tolist()
+        return {"forms": forms, "title": title, "colour": colour, "along": along}
+
+    draws = max(MOST_DRAWS * 2 // len(result.data.classes), 4) * settings.uncertainty
+    overlays = [overlay(model, "", DRAW_COLOUR, 0) for model in result.plausible_models(draws)]
+    for place, kind in enumerate(COVARIANCES):
+        if settings.overlays and kind != result.recipe.covariance:
+            with suppress(Refusal):
+                recipe = replace(result.recipe, covariance=kind)
+                model = fit_moments(result.data.sample, result.data.moments, recipe, None)
+                overlays.append(
+                    overlay(
+                        model,
+                        str(COVARIANCE_TITLES[kind]),
+                        OVERLAY_COLOURS[kind],
+                        0.05 + 0.28 * place,
+                    )
+                )
+    if truth := truth_of(result.study):
         overlays.append(
-            {
-                "title": str(COVARIANCE_TITLES[kind]),
-                "colour": OVERLAY_COLOURS[kind],
-                "forms": forms,
-                "along": 0.1 + 0.3 * len(overlays),
-            }
+            overlay(truth, _("True boundary"), TRUE_COLOUR, 0.15)
+            | {"priors": truth.priors.tolist()}
         )
     return overlays
 
@@ -116,6 +127,8 @@ def _plane(result: Classification, drawn: Integers) -> Spec:
         *plane_key(),
         _misclassified(),
     ]
+    if settings.bayesian and settings.uncertainty:
+        traces.append(key_entry(_("Posterior draws"), line={"width": 1, "color": DRAW_COLOUR[:7]}))
     if settings.ellipses:
         traces.append(key_entry(_("1σ and 2σ"), line={"width": 2, "color": look(0).colour}))
     if settings.bayesian:
@@ -145,7 +158,9 @@ def _line(result: Classification, drawn: Integers, places: Floats) -> Spec:
     data = result.data
     traces = [*clouds(data, drawn, 5, places, yaxis="y3"), *line_key(), _misclassified()]
     # The sample's own covariances set the axes, so that a prior's drag does not move them.
-    peak = float((2 * np.pi * result.recipe.covariances(data.moments).min()) ** -0.5)
+    peak = float(
+        (2 * np.pi * min(filter(None, result.recipe.covariances(data.moments).ravel()))) ** -0.5
+    )
     axes = line_axes(column_label(data.features[0]), padded(data.X, 0.15), peak, floor=0.17)
     band = [-0.6, len(data.classes) - 0.4]
     strip = axis(

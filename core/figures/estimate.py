@@ -8,6 +8,7 @@ from ..display import class_title, digits_for, number
 from ..estimation import Estimate, estimate
 from ..language import Text, _
 from ..stats.arrays import Floats
+from ..stats.gaussians import peak_of
 from ..study import Study
 from ..survey_lab import usual_beliefs
 from . import scene
@@ -17,6 +18,13 @@ from .style import Spec, axis, column_label, figure, key_entry, legend, look, pa
 
 HISTOGRAMS = (0.5, 1.0)  # the part of the figure's height that each panel takes
 MEANS = (0.0, 0.33)
+UNKNOWN_LABELS = {
+    "prior_mean": BELIEF_LABELS["prior_mean"],
+    "prior_variance": BELIEF_LABELS["prior_variance"],
+    "known_variance": Text("Variance guess s₀²"),
+    "freedom": Text("Its weight ν₀"),
+    "rows": BELIEF_LABELS["rows"],
+}
 
 
 def estimate_scene(study: Study) -> Spec:
@@ -35,7 +43,7 @@ def estimate_scene(study: Study) -> Spec:
         area = 1 if settings.density else len(e.values) * drawn.width
         values |= {key: value.item() for key, value in _values(e, index, area).items()}
         panel.append(_section(e, index, feature, area, settings.ddof))
-        layers += _layers(index, _row(index, settings.apart))
+        layers += _layers(index, _row(index, settings.apart), e.unknown_variance)
     chart = _figure(estimates, drawn, feature, settings.apart, settings.density)
     view = (feature, drawn.span, settings.apart, settings.density)
     description = _("Histograms, and the prior, likelihood and posterior of each class's mean")
@@ -63,15 +71,23 @@ def _values(e: Estimate, index: int, area: float, **stops: Floats) -> dict[str, 
         "data_weight": posterior.data_weight[..., 0],
         "prior_weight": 1 - posterior.data_weight[..., 0],
         "predictive_variance": predictive,
-        "predictive_peak": area / np.sqrt(2 * np.pi * predictive),
+        "predictive_peak": area * peak_of(predictive, posterior.freedom),
+        "conflict": e.conflict(**stops) * 1,
     }
+    if posterior.freedom is not None:
+        variance = predictive - posterior.covariance[..., 0, 0]
+        values |= {
+            "posterior_freedom": posterior.freedom,
+            "data_variance": variance,
+            "sampling_variance": variance / given["rows"],
+        }
     # A slider carries only what it changes.
     return {f"{k}.{index}": np.asarray(v) for k, v in values.items() if not stops or np.ndim(v)}
 
 
 def _section(e: Estimate, index: int, feature: str, area: float, ddof: int) -> Spec:
     sliders = []
-    for field, label in BELIEF_LABELS.items():
+    for field, label in (UNKNOWN_LABELS if e.unknown_variance else BELIEF_LABELS).items():
         scale = scene.belief_scale(e, field)
         sliders.append(
             scene.slider(
@@ -83,7 +99,7 @@ def _section(e: Estimate, index: int, feature: str, area: float, ddof: int) -> S
                 _values(e, index, area, **{field: scale.stops}),
             )
         )
-    digits = digits_for(e.mean, e.variance**0.5)
+    digits = digits_for(e.mean, e.spread)
 
     def field_of(key: str, style: str = "number", digits: int = 6) -> Field:
         return Field(f"{key}.{index}", style, digits)
@@ -93,6 +109,13 @@ def _section(e: Estimate, index: int, feature: str, area: float, ddof: int) -> S
         mean=field_of("mean", digits=digits),
         variance=field_of("variance"),
     )
+    if e.unknown_variance:
+        posterior = Text(
+            "Posterior mean {mean}; the variance is about {variance}",
+            mean=field_of("mean", digits=digits),
+            variance=field_of("data_variance"),
+        )
+    clash = _("The prior and the data plainly conflict: one of them is probably wrong.")
     interval = Text(
         "95% credible interval [{low}, {high}]",
         low=field_of("low", digits=digits - 1),
@@ -116,6 +139,8 @@ def _section(e: Estimate, index: int, feature: str, area: float, ddof: int) -> S
         scene.readout(posterior, strong=True),
         scene.readout(interval),
         scene.readout(weights, meter=f"data_weight.{index}"),
+        scene.readout(Text("{text}", text=Field(f"conflict.{index}", "choice", ("", clash))))
+        | {"warning": True},
     ]
     return scene.section("", items) | scene.badge(index, e.name)
 
@@ -125,7 +150,7 @@ def _row(index: int, apart: bool) -> str:
     return f"y{index + 3}" if apart else "y"
 
 
-def _layers(index: int, row: str) -> list[Spec]:
+def _layers(index: int, row: str, heavy: bool) -> list[Spec]:
     def bell(axes: list[str], mean: str, variance: str, dash: list[float], **more: object) -> Spec:
         keys = {"mean": f"{mean}.{index}", "variance": f"{variance}.{index}", "shift": 4 * index}
         return (
@@ -133,11 +158,21 @@ def _layers(index: int, row: str) -> list[Spec]:
         )
 
     means = ["x2", "y2"]
+    before, after = (
+        {"freedom": f"{key}.{index}"} if heavy else {} for key in ("freedom", "posterior_freedom")
+    )
     return [
-        bell(["x", row], "mean", "predictive_variance", [7, 5], peak=f"predictive_peak.{index}"),
-        bell(means, "prior_mean", "prior_variance", [2.5, 5.5]),
+        bell(
+            ["x", row],
+            "mean",
+            "predictive_variance",
+            [7, 5],
+            peak=f"predictive_peak.{index}",
+            **after,
+        ),
+        bell(means, "prior_mean", "prior_variance", [2.5, 5.5], **before),
         bell(means, "sample_mean", "sampling_variance", [7, 5]),
-        bell(means, "mean", "variance", [], band=[f"low.{index}", f"high.{index}"]),
+        bell(means, "mean", "variance", [], band=[f"low.{index}", f"high.{index}"], **after),
     ]
 
 
@@ -167,7 +202,7 @@ def _figure(
         )
         for place, row in enumerate(rows)
     }
-    reach = [e.mean + side * e.variance**0.5 for e in estimates for side in (-0.6, 0.6)]
+    reach = [e.mean + side * e.spread for e in estimates for side in (-0.6, 0.6)]
     reach += [e.assumed.prior_mean for e in estimates]
     name = column_label(feature)
     return figure(

@@ -13,6 +13,7 @@ from ..iris_lab import Curve
 from ..language import Text, _
 from ..stats.arrays import Floats
 from ..stats.model import Model
+from ..stats.priors import prior_shifts
 from ..stats.rates import Errors, roc
 from ..stats.sweeps import Contest
 from . import scene
@@ -91,7 +92,7 @@ def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
         errors = contest.errors_by_shift(shifts) / len(positive)
         return {"hits": hits, "misses": 1 - hits, "alarms": alarms, "error_rate": errors}
 
-    tracks = rates(contest.prior_shifts(PROBABILITY.stops))
+    tracks = rates(prior_shifts(model.priors, index, PROBABILITY.stops))
     shown = np.unique(np.linspace(0, len(curve.hits) - 1, MOST_ROC_POINTS).astype(int))
     colour, right = (
         look(index).colour,
@@ -162,8 +163,13 @@ def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
     }
 
 
-def learning_curves(curve: Curve, classes: Sequence[str]) -> Spec:
-    """A size that cannot be fitted leaves a gap, never a zero."""
+def learning_curves(
+    curve: Curve, classes: Sequence[str], truth: tuple[Floats, float] | None
+) -> Spec:
+    """A size that cannot be fitted leaves a gap, never a zero.
+
+    For a drawn sample, `truth` holds the true priors and the true Bayes error.
+    """
     done = [
         (o.size, o.errors / o.tested)
         for o in curve.outcomes
@@ -197,9 +203,23 @@ def learning_curves(curve: Curve, classes: Sequence[str]) -> Spec:
             for p, d in zip(curve.priors.tolist(), DASHES, strict=False)
         ]
     every = [outcome.size for outcome in curve.outcomes]
+    if truth:
+        overall = [rates[0].mean(axis=0) @ truth[0] for _size, rates in done]
+        level = _("True Bayes error")
+        traces.append(line(sizes, overall, {"width": 3}, name=_("All rows"), showlegend=True))
+        traces.append(
+            line(
+                [0, 2 * max(every)],
+                [truth[1]] * 2,
+                {"color": "#e0353f", "dash": "dot"},
+                name=level,
+                showlegend=True,
+            )
+        )
     highest = max(
         (float(np.percentile(rates, BAND[1], axis=1).max()) for _size, rates in done), default=0
     )
+    highest = max(highest, truth[1] if truth else 0)
     chart = figure(
         traces,
         xaxis=axis("N", range=[0, 1.04 * max(every)], tickvals=every, fixedrange=True),

@@ -33,7 +33,9 @@ def histograms(
         x = np.union1d(
             np.linspace(span[0], span[1], 300), mean + variance**0.5 * np.linspace(-4, 4, 101)
         )
-        curve = normal_density(x, mean, variance) * len(values) * width * unit
+        curve = (
+            (normal_density(x, mean, variance) if variance else 0 * x) * len(values) * width * unit
+        )
         tallest = max(tallest, counts.max() * unit, curve.max())
         hatch = {"shape": style.hatch, "fillmode": "overlay", "solidity": 0.15, "size": 6}
         bars = {

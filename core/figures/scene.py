@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..display import class_title
-from ..estimation import LARGEST, SMALLEST, Estimate
+from ..estimation import FREEDOM_LIMITS, LARGEST, SMALLEST, Estimate
 from ..language import Text, _, translate
 from ..stats.arrays import Floats
 from .style import Spec, look
@@ -56,10 +56,12 @@ def linear_scale(low: float, high: float) -> Scale:
     return Scale(stops.round(-power), step, (-LARGEST, LARGEST), Text("Give a number."))
 
 
-def log_scale(low: float, high: float) -> Scale:
-    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
-    each = min(math.ceil(FEWEST_STOPS / (last - first)), 80)
-    powers = np.arange(first * each, last * each + 1) / each
+def log_scale(low: float, high: float, whole_decades: bool = True) -> Scale:
+    first, last = math.log10(low), math.log10(high)
+    if whole_decades:
+        first, last = math.floor(first), math.ceil(last)
+    each = min(math.ceil(FEWEST_STOPS / (last - first)), 150)
+    powers = np.arange(math.floor(first * each), math.ceil(last * each) + 1) / each
     stops = np.array([float(f"{value:.3g}") for value in 10.0**powers])
     return Scale(stops, None, (SMALLEST, LARGEST), Text("Give a number above 0."))
 
@@ -83,14 +85,17 @@ def belief_scale(estimate: Estimate, field: str) -> Scale:
     default, now = estimate.default, getattr(estimate.assumed, field)
     if field == "rows":
         return count_scale(default.rows)
+    if field == "freedom":
+        scale = log_scale(min(1, now), max(1000, now))
+        return scale._replace(limits=FREEDOM_LIMITS, hint=Text("Give a number from 0.1 to 1e9."))
     if field == "prior_mean":
         reach = max(4 * default.prior_variance**0.5, 1.5 * abs(estimate.mean - default.prior_mean))
         return linear_scale(
             min(default.prior_mean - reach, now), max(default.prior_mean + reach, now)
         )
-    low, high = estimate.variance / 10, estimate.variance * 10
+    low, high = default.known_variance / 10, default.known_variance * 10
     if field == "prior_variance":
-        low, high = estimate.variance / default.rows / 100, default.prior_variance * 10
+        low, high = default.known_variance / default.rows / 100, default.prior_variance * 10
     return log_scale(min(low, now), max(high, now))
 
 
@@ -131,11 +136,13 @@ def slider(
     }
 
 
-def prior_slider(index: int, name: str, tracks: Mapping[str, ArrayLike]) -> Spec:
+def prior_slider(
+    index: int, name: str, tracks: Mapping[str, ArrayLike], owner: Sequence[str] = ()
+) -> Spec:
     title = class_title(name)
     spoken = f"{_('Class prior')}: {title}"
     return slider(
-        f"prior.{index}", ["class_prior", name], title, spoken, PROBABILITY, tracks
+        f"prior.{index}", [*owner, "class_prior", name], title, spoken, PROBABILITY, tracks
     ) | badge(index, name)
 
 
@@ -149,8 +156,8 @@ class Field(NamedTuple):
     """A live value inside a sentence."""
 
     key: str
-    style: str = "number"  # or percent, probability, signed, list, text
-    digits: int = 6
+    style: str = "number"  # or percent, probability, signed, list, choice, text
+    detail: int | tuple[str, ...] = 6  # significant digits, or the words for a choice
 
 
 def sentence(text: Text) -> list[str | Spec]:

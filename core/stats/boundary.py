@@ -1,18 +1,19 @@
 """The decision boundary between two classes in two dimensions: its equation and its shape."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats
+from .arrays import Floats, Integers
 from .gaussians import Forms
 from .model import Model
-from .quadratic import Ratio
+from .quadratic import diagonalise
 
 Shape: TypeAlias = Literal[
     "line", "two lines", "circle", "ellipse", "parabola", "hyperbola", "none"
 ]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 # Shapes are judged in the first class's standard deviations, so this has no unit.
 ZERO_BELOW = 1e-9
@@ -23,42 +24,44 @@ class Conic(NamedTuple):
     shape: Shape
 
 
-def boundary(forms: Forms, log_weights: Floats, first: int, second: int) -> Conic:
-    """The curve on which two classes' weighted densities are equal, in the data's units."""
-    forms = forms._replace(constants=forms.constants + log_weights)
-    terms = forms.polynomial(np.zeros(2))[[first, second]]
-    coefficients = terms[0] - terms[1]
-    coefficients[np.abs(coefficients) <= 1e-13 * np.abs(terms).max(axis=0)] = 0
-    shape = _shape(Ratio.of(forms, first, second))
-    xx, xy, yy = coefficients[:3]
-    if shape == "ellipse" and abs(xx - yy) + abs(xy) <= ZERO_BELOW * abs(xx):
-        shape = "circle"
-    return Conic(coefficients, shape)
-
-
-def _shape(ratio: Ratio) -> Shape:
-    """The conic along its own axes is Σ curvature·u² + slope·u + constant = 0."""
-    curvatures, slopes, constant = ratio
-    curved = np.abs(curvatures) > ZERO_BELOW
-    if (np.abs(slopes[~curved]) > ZERO_BELOW).any():
-        return "parabola" if curved.any() else "line"
-    if not curved.any():
-        return "none"
-    constant -= (slopes[curved] ** 2 / curvatures[curved]).sum() / 4
-    if curved.all() and curvatures.prod() < 0:
-        return "hyperbola" if abs(constant) > ZERO_BELOW else "two lines"
-    if constant * np.sign(curvatures[curved][0]) > -ZERO_BELOW:
-        return "none"
-    return "ellipse" if curved.all() else "two lines"
-
-
 def conic_between(model: Model, first: int, second: int, held: ArrayLike = ()) -> Conic | None:
-    """The boundary on the first two features, with the others at `held`.
+    """The boundary on the first two features, in their units, with the others at `held`.
 
     None under a loss table that makes it no conic.
     """
     if model.log_weights is None:
         return None
-    return boundary(
-        model.forms.sliced(np.array(held, dtype=float)), model.log_weights, first, second
+    forms = model.forms.sliced(np.array(held, dtype=float))
+    forms = forms._replace(constants=forms.constants + model.log_weights)
+    terms = forms.polynomial(np.zeros(2))[[first, second]]
+    coefficients = terms[0] - terms[1]
+    coefficients[np.abs(coefficients) < 1e-13 * np.abs(terms).max(axis=0)] = 0
+    return Conic(coefficients, SHAPES[shapes(forms.at(first), forms.at(second)).item()])
+
+
+def shapes(first: Forms, second: Forms) -> Integers:
+    """Indices into SHAPES of the curves on which two forms are equal. Leading axes broadcast."""
+    # Along its own axes the conic is Σ curvature·u² + slope·u + constant = 0.
+    curvatures, slopes, constant = diagonalise(first, second)
+    curved = np.abs(curvatures) > ZERO_BELOW
+    bends = curved.sum(axis=-1)
+    sloping = (~curved & (np.abs(slopes) > ZERO_BELOW)).any(axis=-1)
+    constant = constant - (curved * slopes**2 / np.where(curved, curvatures, 1)).sum(axis=-1) / 4
+    saddle = (bends == 2) & (curvatures.prod(axis=-1) < 0)
+    empty = constant * np.sign((curvatures * curved).sum(axis=-1)) > -ZERO_BELOW
+    squares = first.whiteners.mT @ first.whiteners - second.whiteners.mT @ second.whiteners
+    xx, xy, yy = squares[..., 0, 0], squares[..., 0, 1], squares[..., 1, 1]
+    cases: list[tuple[ArrayLike, Shape]] = [
+        (sloping & (bends == 1), "parabola"),
+        (sloping, "line"),
+        (bends == 0, "none"),
+        (saddle & (np.abs(constant) > ZERO_BELOW), "hyperbola"),
+        (saddle, "two lines"),
+        (empty, "none"),
+        (bends == 1, "two lines"),
+        (np.abs(xx - yy) + np.abs(xy) <= ZERO_BELOW * np.abs(xx), "circle"),
+    ]
+    conditions = np.broadcast_arrays(*(condition for condition, _shape in cases))
+    return np.select(
+        conditions, [SHAPES.index(shape) for _, shape in cases], SHAPES.index("ellipse")
     )

@@ -108,7 +108,7 @@ def _outcome(
         if not usable.any():
             return Outcome(size, reason=Text("Cannot be fitted: {reason}", reason=reason))
         forms, trained = (
-            Forms(*(part[usable] for part in forms)),
+            forms.at(usable),
             [rows[usable] for rows in trained],
         )
 
@@ -139,7 +139,7 @@ def _mistakes(
     together = max(BLOCK_VALUES // (forms.means[0].size * len(points)), 1)
     for start in range(0, len(tested), together):
         fits = slice(start, start + together)
-        likelihoods = Forms(*(part[fits] for part in forms)).log_density(points)  # (fits, k, n)
+        likelihoods = forms.at(fits).log_density(points)  # (fits, k, n)
         for place, logs in enumerate(log_priors):
             scores = likelihoods + logs[:, None]
             own = scores[:, true, None]

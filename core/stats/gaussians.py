@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Flags, Floats, as_floats
 
 _pairs = lru_cache(np.triu_indices)
 
@@ -25,6 +25,9 @@ class Forms(NamedTuple):
         whiteners = np.tril(np.linalg.inv(factors)) / deviations[..., None, :]
         half_log_precision = np.log(whiteners.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
         return cls(means, whiteners, half_log_precision - means.shape[-1] / 2 * np.log(2 * np.pi))
+
+    def at(self, index: int | slice | Flags) -> "Forms":
+        return Forms(self.means[index], self.whiteners[index], self.constants[index])
 
     def whiten(self, points: Floats) -> Floats:
         """Shape (..., k, d, n), for points of shape (..., n, d)."""
@@ -73,4 +76,14 @@ def standardise(covariances: Floats) -> tuple[Floats, Floats]:
 
 def normal_density(x: Floats, mean: float, variance: float) -> Floats:
     forms = Forms.of(np.array([[mean]]), np.array([[[variance]]]))
-    return np.exp(forms.log_density(x[:, None]))[0]  # type: ignore[no-any-return]
+    return as_floats(np.exp(forms.log_density(x[:, None]))[0])
+
+
+def peak_of(variance: Floats, freedom: Floats | None) -> Floats:
+    """The height of a normal density or, with degrees of freedom, of Student's t of that scale."""
+    peak: Floats = 1 / np.sqrt(2 * np.pi * variance)
+    if freedom is None:
+        return peak
+    from scipy.special import poch
+
+    return as_floats(peak * poch(freedom / 2, 0.5) / np.sqrt(freedom / 2))

@@ -56,3 +56,15 @@ def decide(scores: Floats, losses: Floats | None) -> Integers:
     merits = scores if losses is None else -regrets(losses) @ np.exp(scores - scores.max(axis=0))
     decisions: Integers = merits.argmax(axis=0)
     return decisions
+
+
+def loss_ratio(losses: Floats) -> float:
+    """For two classes: the regret of missing the first, over that of missing the second."""
+    return float(regrets(losses)[1, 0] / regrets(losses)[0, 1])
+
+
+def with_loss_ratio(losses: Floats, ratios: ArrayLike) -> Floats:
+    """The table at each ratio, with only the loss of missing the first class changed."""
+    tables = np.tile(losses, (*np.shape(ratios), 1, 1))
+    tables[..., 1, 0] = losses[0, 0] + np.asarray(ratios) * regrets(losses)[0, 1]
+    return tables

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..language import Refusal
-from .arrays import Floats, Integers
+from .arrays import Floats, Integers, as_floats
 
 Priors: TypeAlias = Literal["empirical", "equal"]
 GivenPriors: TypeAlias = Priors | Mapping[Any, float] | ArrayLike | None
@@ -69,3 +69,8 @@ def shift_prior(priors: Floats, index: int, values: Floats) -> Floats:
     shifted: Floats = (1 - values)[:, None] * (others / others.sum())
     shifted[:, index] = values
     return shifted
+
+
+def prior_shifts(priors: Floats, index: int, values: Floats) -> Floats:
+    """What `shift_prior` adds to that class's score, beside the scores of the others."""
+    return as_floats(np.log(values / (1 - values) * np.delete(priors, index).sum() / priors[index]))

@@ -15,6 +15,17 @@ _LEAN = np.pi / 8  # from the vertical; within π/4, so that purely linear terms
 _NEGLIGIBLE = -34  # ln of a term's size beside the saddle's
 
 
+def diagonalise(true: Forms, other: Forms) -> tuple[Floats, Floats, Floats]:
+    """The squares, slopes and constant of `other` - `true`, in the standard units of `true`."""
+    relative = np.linalg.solve(true.whiteners.mT, other.whiteners.mT).mT
+    offset = np.einsum("...ij,...j->...i", other.whiteners, true.means - other.means)
+    axes, stretches, _ = np.linalg.svd(relative)
+    squares = (1 - stretches**2) / 2
+    squares[np.abs(squares) < 1e-14] = 0
+    slopes = -stretches * np.einsum("...i,...ij->...j", offset, axes)
+    return squares, slopes, other.constants - true.constants - (offset**2).sum(axis=-1) / 2
+
+
 class Ratio(NamedTuple):
     """Σ squares·z² + slopes·z + constant, for independent standard normal z."""
 
@@ -25,14 +36,8 @@ class Ratio(NamedTuple):
     @classmethod
     def of(cls, forms: Forms, true: int, other: int) -> Self:
         """ln p(x | other) - ln p(x | true), where x is drawn from class `true`."""
-        means, whiteners, constants = forms
-        relative = np.linalg.solve(whiteners[true].T, whiteners[other].T).T
-        offset = whiteners[other] @ (means[true] - means[other])
-        axes, stretches, _ = np.linalg.svd(relative)
-        constant = constants[other] - constants[true] - offset @ offset / 2
-        squares = (1 - stretches**2) / 2
-        squares[np.abs(squares) < 1e-14] = 0
-        return cls(squares, -stretches * (offset @ axes), float(constant))
+        squares, slopes, constant = diagonalise(forms.at(true), forms.at(other))
+        return cls(squares, slopes, float(constant))
 
     @property
     def deviation(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..language import Refusal
 from .arrays import Flags, Floats, as_floats
-from .bayesian import update_mean
+from .bayesian import MeanPriors
 from .gaussians import standardise
 from .moments import Moments
 
@@ -28,7 +28,7 @@ class Recipe:
     covariance: Covariance = "full"
     ddof: int = 0
     shrinkage: float = 0
-    mean_priors: tuple[Floats, Floats] | None = None  # for Bayesian means: μ₀ and σ₀², each (k, d)
+    mean_priors: MeanPriors | None = None  # for Bayesian means
 
     def __post_init__(self) -> None:
         if self.covariance not in COVARIANCES:
@@ -63,11 +63,13 @@ class Recipe:
         """The means and covariances that decide: if Bayesian, the predictive N(μ_N, Σ + Σ_N)."""
         if self.mean_priors is None:
             return moments.means, covariances
-        posterior = update_mean(*self.mean_priors, moments.means, covariances, moments.counts)
+        posterior = self.mean_priors.update(moments.means, covariances, moments.counts, self.ddof)
         return posterior.mean, posterior.predictive_covariance
 
     def irregular(self, moments: Moments, covariances: Floats) -> Flags:
         """Which classes cannot be fitted; shape (..., k)."""
+        if self.mean_priors and self.mean_priors.guesses is not None:  # the prior fills any gap
+            return np.zeros(covariances.shape[:-2], dtype=bool)
         faulty = self._too_few(moments) | _constant(moments, covariances).any(axis=-1)
         identity = np.eye(covariances.shape[-1])
         correlations = standardise(np.where(faulty[..., None, None], identity, covariances))[1]

@@ -42,12 +42,6 @@ class Contest:
         """How many of `rows` the class wins when each of `shifts` is added to its score."""
         return np.sort(-self.leads[rows]).searchsorted(shifts, "left" if self._index else "right")
 
-    def prior_shifts(self, priors: Floats) -> Floats:
-        """The shifts that give the class each of `priors`, while the others keep proportion."""
-        now = self._model.priors
-        odds = now[self._index] / np.delete(now, self._index).sum()
-        return np.log(priors / (1 - priors) / odds)  # type: ignore[no-any-return]
-
     def errors_by_shift(self, shifts: Floats) -> Integers:
         if self._model.log_weights is None:
             return self._in_full(self._likelihoods[self._index] + shift for shift in shifts)
@@ -57,7 +51,7 @@ class Contest:
         """Errors when the class has each of the densities in `forms`."""
         if self._model.log_weights is None:
             return self._in_full(
-                Forms(*form).log_density(points) for form in zip(*forms, strict=True)
+                forms.at(stop).log_density(points) for stop in range(len(forms.means))
             )
         origin = self._model.means[self._index]
         coefficients = forms.polynomial(origin)

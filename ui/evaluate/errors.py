@@ -19,7 +19,6 @@ from ..session import Session
 from ..text import markdown, show_table
 
 MOST_LISTED = 300
-MOST_FOLDS = 100
 MOST_PLOTS = 12
 
 
@@ -41,7 +40,12 @@ def _folds(session: Session) -> None:
     with st.container(horizontal=True):
         folds = session.study.settings.folds
         controls.whole_number(
-            session, _("Folds"), "folds", folds, (2, MOST_FOLDS), lambda n: session.change(folds=n)
+            session,
+            _("Folds"),
+            "folds",
+            folds,
+            (2, evaluation.MOST_FOLDS),
+            lambda n: session.change(folds=n),
         )
         seed_box(session)
 

@@ -9,9 +9,11 @@ import streamlit as st
 from core import error_summaries, iris_lab
 from core.classification import Classification
 from core.display import class_title
+from core.evaluation import true_error
 from core.figures.evaluate import learning_curves
 from core.iris_lab import Curve
 from core.language import _
+from core.sandbox import truth_of
 from core.stats.curves import Protocol
 
 from .. import controls
@@ -51,14 +53,19 @@ def show_sizes(session: Session, result: Classification) -> None:
 
 def _show_curve(result: Classification, curve: Curve, protocol: Protocol, key: str) -> None:
     classes = result.data.classes
+    names = [classes[index] for index in curve.classes]
+    model, error = truth_of(result.study, names), true_error(result.study, names)
+    truth = None if model is None or error is None else (model.priors, error)
     table, plot = st.columns([1.4, 1], gap="medium")
     with table:
         st.text(" / ".join(class_title(classes[index]) for index in curve.classes))
         show_table(error_summaries.curve_table(curve, classes, protocol))
+        if error is not None:
+            st.caption(f"{_('True Bayes error')}: {error_summaries.fine_percent(error)}")
         for remark in error_summaries.partial_fits(curve.outcomes, protocol):
             st.caption(markdown(remark))
     with plot:
-        show_scene(learning_curves(curve, classes), key=key, height=270)
+        show_scene(learning_curves(curve, classes, truth), key=key, height=270)
 
 
 def _lab_controls(session: Session, result: Classification) -> None:

@@ -34,6 +34,7 @@ const STYLES = {
     return size && (size < 1e-4 || size >= 1e12) ? rounded.toExponential() : String(rounded);
   },
   list: (values) => [...values].filter(Number.isFinite).map((value) => STYLES.number(value)).join(", ") || "—",
+  choice: (value, words) => words[value],
   percent: (value) => `${(100 * value).toFixed(1)}%`,
   probability(value) {
     if (value > 0.99995) return "> 0.9999";
@@ -45,12 +46,12 @@ const STYLES = {
   },
 };
 
-export const format = (value, style = "number", digits = undefined) => STYLES[style](value, digits);
+export const format = (value, style = "number", detail = undefined) => STYLES[style](value, detail);
 
 /** A sentence from core.figures.scene, with its fields filled in. */
 export function fill(parts, values) {
   return parts
-    .map((part) => (typeof part === "string" ? part : format(values[part.key], part.style, part.digits)))
+    .map((part) => (typeof part === "string" ? part : format(values[part.key], part.style, part.detail)))
     .join("");
 }
 

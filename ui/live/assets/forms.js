@@ -22,13 +22,14 @@ function inPlane(form, size, held) {
   return Float64Array.of(...centre, w00, w01, w11, logDensity(form, size, [...centre, ...held]));
 }
 
-/** The classifier as the current values have it; `forms` replaces its Gaussians. */
-export function currentModel(classifier, values, forms = undefined) {
+/** The classifier as the current values have it; an overlay brings its own Gaussians. */
+export function currentModel(classifier, values, { forms, priors } = {}) {
   const size = classifier.features.length;
   const held = classifier.slice.map((key) => values[key]);
   const classes = classifier.classes.map((entry, c) => {
     const form = Float64Array.from(forms?.[c] ?? values[entry.form]);
-    const prior = values[entry.prior];
+    if (entry.handle) form.set(entry.handle.keys.map((key) => values[key]));
+    const prior = priors?.[c] ?? values[entry.prior];
     return { ...entry, form, plane: size > 1 && inPlane(form, size, held), prior, logPrior: Math.log(prior) };
   });
   const { losses } = values; // decided by true, row after row
@@ -81,7 +82,7 @@ export function answerAt({ classes, size, losses, regrets }, point) {
   const prior = classes[winner].logPrior - classes[rival].logPrior;
   const share = classes[rival].prior / ranking.slice(1).reduce((a, c) => a + classes[c].prior, 0);
   const flip = 1 / (1 + Math.exp(likelihood) / share);
-  const answer = { ranking, scores, posteriors, likelihood, prior, flip, rival_flip: share * (1 - flip) };
+  const answer = { ranking, likelihoods, scores, posteriors, likelihood, prior, flip, rival_flip: share * (1 - flip) };
   if (!losses) return answer;
   const risks = classes.map((_, c) => posteriors.reduce((risk, p, other) => risk + losses[c * count + other] * p, 0));
   const threshold = Math.log(regrets[winner * count + rival] / regrets[rival * count + winner]) - prior;

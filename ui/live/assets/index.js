@@ -2,6 +2,7 @@
 
 import { Chart } from "./chart.js";
 import { element } from "./dom.js";
+import { enableHandles } from "./handles.js";
 import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
 import { Points } from "./points.js";
@@ -26,6 +27,7 @@ class LivePlot {
       },
     };
     this.chart = new Chart(this.hooks.repaint, () => this.points?.doubleClick());
+    enableHandles(this); // before the points listen, since a mean comes first
     this.panel = new Panel(this.hooks);
     this.stage = element("div", { class: "bl-stage" }, this.chart.node);
     this.side = element("div", { class: "bl-side" }, this.panel.node);

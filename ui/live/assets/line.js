@@ -7,26 +7,50 @@ import { stroke } from "./marks.js";
 const STEP = 2; // pixels between samples
 const LABEL_WIDTH = 64;
 
-/** The answers across the view, and on both sides of each place where the decision changes. */
-export function sampleLine(model, frame) {
-  const [samples, cuts] = [[], []];
-  const sample = (x) => samples.push({ x, ...answerAt(model, [x]) });
-  for (let pixel = 0; pixel < frame.width + STEP; pixel += STEP) {
+/** The values on both sides of each place in view where the decision changes. */
+function changes(model, frame, step) {
+  const found = [];
+  let [start, before] = [frame.xAt(frame.left), winnerAt(model, [frame.xAt(frame.left)])];
+  for (let pixel = step; pixel < frame.width + step; pixel += step) {
     const x = frame.xAt(frame.left + pixel);
-    const before = samples.at(-1);
-    if (before && winnerAt(model, [x]) !== before.ranking[0]) {
-      let [low, high] = [before.x, x];
+    const now = winnerAt(model, [x]);
+    if (now !== before) {
+      let [low, high] = [start, x];
       for (let halving = 0; halving < 30; halving++) {
         const middle = (low + high) / 2;
-        if (winnerAt(model, [middle]) === before.ranking[0]) low = middle;
+        if (winnerAt(model, [middle]) === before) low = middle;
         else high = middle;
       }
-      [low, high].forEach(sample);
-      cuts.push(high);
+      found.push([low, high]);
     }
-    sample(x);
+    [start, before] = [x, now];
   }
-  return { samples, cuts };
+  return found;
+}
+
+/** The answers across the view, and the thresholds in it. */
+export function sampleLine(model, frame) {
+  const sides = changes(model, frame, STEP);
+  const even = Array.from({ length: frame.width / STEP + 2 }, (_, index) => frame.xAt(frame.left + index * STEP));
+  const places = [...even, ...sides.flat()].sort((a, b) => a - b);
+  return { samples: places.map((x) => ({ x, ...answerAt(model, [x]) })), cuts: sides.map(([, high]) => high) };
+}
+
+function rule(pen, frame, cuts) {
+  pen.beginPath();
+  for (const cut of cuts) {
+    pen.moveTo(frame.x(cut), frame.top);
+    pen.lineTo(frame.x(cut), frame.top + frame.height);
+  }
+}
+
+/** Another model's thresholds. */
+export function paintOtherCuts(pen, frame, model, { title, colour, along }, theme) {
+  const cuts = changes(model, frame, 4 * STEP).map(([, high]) => high);
+  rule(pen, frame, cuts);
+  stroke(pen, colour, title ? 2 : 1);
+  Object.assign(pen, { font: `600 12px ${theme.font}`, fillStyle: colour, textAlign: "left" });
+  for (const cut of cuts) pen.fillText(title, frame.x(cut) + 5, frame.top + (0.15 + 0.7 * along) * frame.height);
 }
 
 function follow(pen, frame, samples, height) {
@@ -41,11 +65,7 @@ export function paintDecisions(under, over, frame, model, { samples, cuts }, the
     under.fillStyle = `${model.classes[winnerAt(model, [(start + end) / 2])].colour}1c`;
     under.fillRect(frame.x(start), frame.top, frame.x(end) - frame.x(start), frame.height);
   });
-  over.beginPath();
-  for (const cut of cuts) {
-    over.moveTo(frame.x(cut), frame.top);
-    over.lineTo(frame.x(cut), frame.top + frame.height);
-  }
+  rule(over, frame, cuts);
   stroke(over, theme.ink, 2.5);
 }
 

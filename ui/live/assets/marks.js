@@ -17,16 +17,17 @@ export function stroke(pen, colour, width, dash = []) {
 
 /** The layers that a scene can list, by kind. */
 export const LAYERS = {
-  /** peak · exp(-(x - mean)² / 2 variance), sampled afresh for the part in view. */
+  /** A normal curve, or Student's t, of a given height; sampled afresh for the part in view. */
   bell(pen, frame, layer, values) {
-    const [mean, variance] = [values[layer.mean], values[layer.variance]];
+    const [mean, variance, freedom] = [values[layer.mean], values[layer.variance], values[layer.freedom]];
     const peak = layer.peak ? values[layer.peak] : 1;
     const follow = (low, high) => {
       const from = Math.max(low, frame.xAt(frame.left));
       const to = Math.min(high, frame.xAt(frame.left + frame.width));
       for (let step = 0; from <= to && step <= CURVE_STEPS; step++) {
         const x = from + ((to - from) * step) / CURVE_STEPS;
-        const y = frame.y(peak * Math.exp(-((x - mean) ** 2) / (2 * variance)));
+        const square = (x - mean) ** 2 / variance;
+        const y = frame.y(peak * (freedom ? (1 + square / freedom) ** (-(freedom + 1) / 2) : Math.exp(-square / 2)));
         pen.lineTo(frame.x(x), Math.max(y, -frame.height));
       }
       return [from, to];
@@ -40,7 +41,10 @@ export const LAYERS = {
       pen.fill();
     }
     pen.beginPath();
-    follow(mean - 4.5 * Math.sqrt(variance), mean + 4.5 * Math.sqrt(variance));
+    const reach = 4.5 * Math.sqrt(variance);
+    if (freedom) follow(-Infinity, mean - reach);
+    follow(mean - reach, mean + reach);
+    if (freedom) follow(mean + reach, Infinity);
     pen.lineDashOffset = layer.shift; // equal curves of two classes take turns
     stroke(pen, layer.colour, layer.band ? 2.5 : 2, layer.dash);
   },

@@ -71,6 +71,14 @@ class Slider {
     this.hooks.preview(this, this.held);
   }
 
+  /** Moves to the stop nearest a value, as if by the pointer, and gives that stop. */
+  hold(value) {
+    const stop = this.nearest(value);
+    this.range.value = this.spec.step ? this.stops[stop] : stop;
+    this.move();
+    return stop;
+  }
+
   release() {
     clearTimeout(this.timer);
     if (this.byKey) this.timer = setTimeout(() => this.commit(), KEY_PAUSE);
@@ -105,12 +113,12 @@ class Slider {
   }
 }
 
-function readout({ parts, meter, strong }) {
+function readout({ parts, meter, strong, late, warning }) {
   const text = element("span");
   const bar = meter && element("span");
   const node = element(
     "div",
-    { class: strong ? "bl-readout bl-strong" : "bl-readout" },
+    { class: ["bl-readout", strong && "bl-strong", late && "bl-late", warning && "bl-warning"].filter(Boolean).join(" ") },
     text,
     bar && element("span", { class: "bl-meter", "aria-hidden": true }, bar),
   );

@@ -20,8 +20,7 @@ function rounded(value, scale) {
 export class Points {
   constructor(chart, hooks) {
     Object.assign(this, { chart, hooks, points: [] });
-    this.lines = [element("div", { class: "bl-strong" }), element("div"), element("div")];
-    this.status = element("div", { class: "bl-verdict", role: "status" }, ...this.lines);
+    this.status = element("div", { class: "bl-verdict", role: "status" });
     this.tip = element("div", { class: "bl-tip", hidden: true });
     this.list = element("ol", { class: "bl-points" });
     this.node = element("section", { class: "bl-section" });
@@ -35,9 +34,12 @@ export class Points {
   load(classifier) {
     const { words, features, largest } = (this.classifier = classifier);
     this.rows = unpack(classifier.rows);
-    const layout = JSON.stringify([words, features]);
+    const layout = JSON.stringify([words, features, classifier.verdict.length]);
     if (layout === this.layout) return;
     [this.layout, this.listed, this.model] = [layout, null, null];
+    this.lines = classifier.verdict.map((_, index) => element("div", { class: index ? undefined : "bl-strong" }));
+    this.status.replaceChildren(...this.lines);
+    this.status.style.setProperty("--bl-lines", this.lines.length);
     const accepts = (value) => Math.abs(value) <= largest;
     const boxes = features.map((name) => numberBox({ placeholder: name, "aria-label": name }, accepts, words.hint));
     const onsubmit = (event) => {
@@ -167,7 +169,8 @@ export class Points {
       this.list.replaceChildren(...this.entries.map(({ node }) => node).reverse());
     }
     const chosen = Math.min(this.chosen ?? Infinity, this.points.length - 1);
-    let lines = [this.classifier.words.empty, "", ""];
+    if (chosen < 0) this.status.style.borderColor = "";
+    let lines = [this.classifier.words.empty];
     this.points.forEach((point, index) => {
       const answer = answerAt(model, point);
       const [winner, rival] = answer.ranking.map((c) => classes[c]);
@@ -179,18 +182,21 @@ export class Points {
       const listed = classes.length > LISTED_CLASSES ? answer.ranking.slice(0, LISTED_CLASSES) : [...classes.keys()];
       setText(odds, listed.map((c) => `${classes[c].title} ${format(answer.posteriors[c], "probability")}`).join(" · "));
       if (index !== chosen) return;
+      const byClass = (valueOf) => classes.map((entry, c) => `${entry.title} ${format(valueOf(entry, c), "number", 4)}`).join(" · ");
       const fields = {
         ...answer,
         point: pointText(point),
         winner: winner.title,
         rival: rival.title,
         posterior: answer.posteriors[answer.ranking[0]],
-        risks: answer.risks?.map((risk, c) => `${classes[c].title} ${format(risk, "number", 4)}`).join(" · "),
+        risks: answer.risks && byClass((_, c) => answer.risks[c]),
+        euclidean: byClass(({ form }) => Math.hypot(...point.map((value, j) => value - form[j]))),
+        mahalanobis: byClass(({ form }, c) => Math.sqrt(2 * (form.at(-1) - answer.likelihoods[c]))),
         total: answer.likelihood + answer.prior,
       };
       lines = this.classifier.verdict.map((parts) => fill(parts, fields));
       this.status.style.borderColor = winner.colour;
     });
-    lines.forEach((line, index) => setText(this.lines[index], line));
+    this.lines.forEach((line, index) => setText(line, lines[index] ?? ""));
   }
 }

@@ -3,25 +3,22 @@
 import { highest, writeMerits } from "./forms.js";
 
 const CELL = 6; // pixels between the nodes at which the forms are evaluated
+const FAINT_CELL = 14; // the same for the many faint boundaries
 const FAINTEST = 8; // opacity, of 255, where no class is ahead
 const STRONGEST = 50; // and where one is certain
 
 const sheet = document.createElement("canvas");
-let grid = { size: "" };
+const grids = new Map();
 
-function gridFor(columns, rows, classCount) {
-  const size = `${columns} ${rows} ${classCount}`;
-  if (grid.size !== size) {
-    [sheet.width, sheet.height] = [columns, rows];
-    grid = {
-      size,
-      scores: new Float64Array(columns * rows * classCount),
-      risks: new Float64Array(columns * rows * classCount),
-      zones: new Uint16Array(columns * rows),
-      image: new ImageData(columns, rows),
-    };
+function gridFor(frame, cell, count) {
+  const [columns, rows] = [frame.width, frame.height].map((size) => Math.ceil(size / cell) + 1);
+  const size = `${columns} ${rows} ${count}`;
+  if (grids.get(cell)?.size !== size) {
+    const [scores, risks] = [0, 1].map(() => new Float64Array(columns * rows * count));
+    const [zones, image] = [new Uint16Array(columns * rows), new ImageData(columns, rows)];
+    grids.set(cell, { size, cell, columns, rows, scores, risks, zones, image });
   }
-  return grid;
+  return grids.get(cell);
 }
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
@@ -30,16 +27,17 @@ const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at 
 const decidedIn = (zone) => zone >> 9;
 const likeliestIn = (zone) => (zone >> 3) & 63;
 
-function evaluate(frame, { classes, regrets }, contours) {
+/** With `contours`, also the shading. */
+function evaluate(frame, { classes, regrets }, cell, contours = undefined) {
   const count = classes.length;
-  const [columns, rows] = [frame.width, frame.height].map((size) => Math.ceil(size / CELL) + 1);
-  const { scores, risks, zones, image } = gridFor(columns, rows, count);
+  const grid = gridFor(frame, cell, count);
+  const { columns, rows, scores, risks, zones, image } = grid;
   const merits = regrets ? risks : scores;
   const colours = classes.map(({ colour }) => channels(colour));
   const pixels = image.data;
-  const xs = Float64Array.from({ length: columns }, (_, i) => frame.xAt(frame.left + i * CELL));
+  const xs = Float64Array.from({ length: columns }, (_, i) => frame.xAt(frame.left + i * cell));
   for (let j = 0; j < rows; j++) {
-    const y = frame.yAt(frame.top + j * CELL);
+    const y = frame.yAt(frame.top + j * cell);
     for (let c = 0; c < count; c++) {
       const [meanX, meanY, w00, w01, w11, constant] = classes[c].plane;
       const [shear, level] = [w01 * (y - meanY), constant + classes[c].logPrior - 0.5 * (w11 * (y - meanY)) ** 2];
@@ -51,19 +49,21 @@ function evaluate(frame, { classes, regrets }, contours) {
   }
   for (let node = 0, at = 0; node < zones.length; node++, at += count) {
     const likeliest = highest(scores, at, count);
+    if (regrets) writeMerits(merits, scores, at, count, regrets);
+    const decided = regrets ? highest(merits, at, count) : likeliest;
+    zones[node] = decided << 9;
+    if (!contours) continue;
     const posterior = shareOf(scores, at, count, likeliest);
     let band = 0;
     while (band < contours.length && posterior > contours[band]) band++;
-    if (regrets) writeMerits(merits, scores, at, count, regrets);
-    const decided = regrets ? highest(merits, at, count) : likeliest;
-    zones[node] = (decided << 9) | (likeliest << 3) | band;
+    zones[node] |= (likeliest << 3) | band;
     const ahead = Math.max(2 * (regrets ? shareOf(merits, at, count, decided) : posterior) - 1, 0);
     pixels[4 * node] = colours[decided][0];
     pixels[4 * node + 1] = colours[decided][1];
     pixels[4 * node + 2] = colours[decided][2];
     pixels[4 * node + 3] = FAINTEST + (STRONGEST - FAINTEST) * ahead * ahead;
   }
-  return { scores, merits, zones, image };
+  return { ...grid, merits };
 }
 
 function shareOf(scores, at, count, best) {
@@ -92,21 +92,20 @@ function lead(scores, count, node, c, together) {
 const CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /** Marching squares in one cell: join the places on its edges where `heights` pass `level`. */
-function march(path, left, top, heights, level) {
+function march(path, left, top, cell, heights, level) {
   let crossings = 0;
   for (let from = 0; from < 4; from++) {
     const to = (from + 1) % 4;
     if (heights[from] > level === heights[to] > level) continue;
     const t = (level - heights[from]) / (heights[to] - heights[from]);
-    const x = left + CELL * (CORNERS[from][0] + t * (CORNERS[to][0] - CORNERS[from][0]));
-    const y = top + CELL * (CORNERS[from][1] + t * (CORNERS[to][1] - CORNERS[from][1]));
+    const x = left + cell * (CORNERS[from][0] + t * (CORNERS[to][0] - CORNERS[from][0]));
+    const y = top + cell * (CORNERS[from][1] + t * (CORNERS[to][1] - CORNERS[from][1]));
     if (crossings++ % 2) path.lineTo(x, y);
     else path.moveTo(x, y);
   }
 }
 
-function trace({ scores, merits, zones, image }, frame, count, contours) {
-  const { width: columns, height: rows } = image;
+function trace({ cell, columns, rows, scores, merits, zones }, frame, count, contours) {
   const levels = contours.map((p) => Math.log(p / (1 - p)));
   const boundary = new Path2D();
   const places = [];
@@ -117,16 +116,16 @@ function trace({ scores, merits, zones, image }, frame, count, contours) {
       const below = node + columns;
       if (zone === zones[node + 1] && zone === zones[below] && zone === zones[below + 1]) continue;
       const nodes = [node, node + 1, below + 1, below];
-      const [left, top] = [frame.left + i * CELL, frame.top + j * CELL];
+      const [left, top] = [frame.left + i * cell, frame.top + j * cell];
       const among = (pick) => [...new Set(nodes.map((corner) => pick(zones[corner])))].sort((a, b) => a - b);
       // The last class's edge in this cell is also an edge of the others.
       for (const c of among(decidedIn).slice(0, -1)) {
-        march(boundary, left, top, nodes.map((at) => lead(merits, count, at, c, false)), 0);
+        march(boundary, left, top, cell, nodes.map((at) => lead(merits, count, at, c, false)), 0);
         places.push([left, top]);
       }
       for (const c of levels.length ? among(likeliestIn) : []) {
         const logOdds = nodes.map((at) => lead(scores, count, at, c, true));
-        for (const level of levels) march(bands[c], left, top, logOdds, level);
+        for (const level of levels) march(bands[c], left, top, cell, logOdds, level);
       }
     }
   }
@@ -136,8 +135,9 @@ function trace({ scores, merits, zones, image }, frame, count, contours) {
 /** Shading and contours go under the data, the boundary over it. Gives the sole winner, if any. */
 export function paintRegions(under, over, frame, model, contours, ink) {
   const { classes } = model;
-  const nodes = evaluate(frame, model, contours);
-  const { width: columns, height: rows } = nodes.image;
+  const nodes = evaluate(frame, model, CELL, contours);
+  const { columns, rows } = nodes;
+  if (sheet.width !== columns || sheet.height !== rows) [sheet.width, sheet.height] = [columns, rows];
   sheet.getContext("2d").putImageData(nodes.image, 0, 0);
   under.drawImage(sheet, frame.left - CELL / 2, frame.top - CELL / 2, columns * CELL, rows * CELL);
 
@@ -156,10 +156,10 @@ export function paintRegions(under, over, frame, model, contours, ink) {
 
 /** Another model's boundary, with its name on it so that colour is not needed to tell it. */
 export function paintOverlay(pen, frame, model, { title, colour, along }, theme) {
-  const { boundary, places } = trace(evaluate(frame, model, []), frame, model.classes.length, []);
-  Object.assign(pen, { strokeStyle: colour, lineWidth: 2 });
+  const { boundary, places } = trace(evaluate(frame, model, title ? CELL : FAINT_CELL), frame, model.classes.length, []);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: title ? 2 : 1 });
   pen.stroke(boundary);
-  if (!places.length) return;
+  if (!places.length || !title) return;
   const [x, y] = places[Math.floor(along * places.length)];
   const textAlign = x < frame.left + frame.width / 2 ? "left" : "right";
   Object.assign(pen, { font: `600 12px ${theme.font}`, textAlign, textBaseline: "middle", fillStyle: colour });

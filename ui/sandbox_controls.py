@@ -1,0 +1,137 @@
+"""The Sandbox page's controls: presets, typed parameters, losses and samples."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from core import sandbox as sandboxes
+from core.classification import classify
+from core.display import number
+from core.language import _
+from core.matrices import write_matrix
+from core.presets import PRESETS, preset
+from core.settings import Drawn, Sandbox
+from core.stats.arrays import Floats
+from core.study import Study
+
+from . import controls
+from .model_controls import loss_editor
+from .session import Session, Work
+from .shell import PAGES
+
+FITTED = "fitted"
+
+
+def choose_model(session: Session, sandbox: Sandbox) -> None:
+    def fitted() -> Study:
+        model = classify(session.study).model
+        return session.study.changed(
+            sandbox=sandboxes.given(list(model.means), list(model.covariances), model.priors)
+        )
+
+    def choose(key: str) -> None:
+        if key == FITTED:
+            session.attempt(fitted)
+        else:
+            session.change(sandbox=preset(key))
+
+    titles = {key: str(each.title) for key, each in PRESETS.items()}
+    titles = {FITTED: _("The model fitted to the current data"), **titles}
+    controls.select(
+        _("Start from"),
+        "preset",
+        sandbox.preset,
+        titles,
+        choose,
+        width=320,
+        placeholder=_("Your own model"),
+    )
+
+
+def type_parameters(session: Session, sandbox: Sandbox) -> None:
+    """The boxes are keyed by the model, so they keep what was typed until that changes."""
+    stamp, size = hash(sandbox.means + sandbox.covariances + sandbox.priors), len(sandbox.means[0])
+    counts = range(2, sandboxes.MOST_CLASSES + 1)
+    count = st.segmented_control(
+        _("Classes"), counts, default=len(sandbox.means), required=True, key=f"count{stamp}"
+    )
+    fields = {"mean": _("Mean"), "covariance": _("Covariance"), "prior": _("Class prior")}
+
+    def apply() -> None:
+        texts = (
+            [st.session_state[f"{field}{stamp}_{count}_{i}"] for i in range(count)]
+            for field in fields
+        )
+        with session.checking(f"parameters{stamp}", None):
+            session.change(sandbox=sandboxes.typed(sandbox, *texts))
+
+    with st.form("parameters", border=False, width=760):
+        for index, name in enumerate(sandboxes.class_names(count)):
+            known = index < len(sandbox.means)
+            mean = np.array(sandbox.means[index]) if known else np.full(size, index)
+            covariance = np.array(sandbox.covariances[index]) if known else np.eye(size)
+            prior = number(sandbox.priors[index], 12) if count == len(sandbox.means) else ""
+            texts = (write_matrix(mean), write_matrix(covariance), prior)
+            for column, (field, title), text in zip(
+                st.columns([2, 3.5, 1.5]), fields.items(), texts, strict=True
+            ):
+                label, key = f"{name} · {title}", f"{field}{stamp}_{count}_{index}"
+                if field == "prior":
+                    column.text_input(label, text, key=key, placeholder=_("Equal"))
+                else:
+                    column.text_area(label, text, key=key, height=68)
+        controls.show_problem(session, f"parameters{stamp}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.form_submit_button(_("Apply"), on_click=apply, type="primary")
+            st.caption(
+                _("Paste from MATLAB or NumPy. The means' length sets the dimension, from 1 to 10.")
+            )
+
+
+def edit_losses(session: Session, sandbox: Sandbox) -> None:
+    classes = tuple(sandboxes.class_names(len(sandbox.means)))
+
+    def use(table: Floats | None) -> None:
+        session.change(
+            sandbox=replace(
+                sandbox, losses=None if table is None else tuple(map(tuple, table.tolist()))
+            )
+        )
+
+    with st.container(width=460):
+        on, plain = bool(sandbox.losses), 1 - np.eye(len(classes))
+        controls.bound(
+            st.toggle, _("Minimum risk"), "risk", on, lambda on: use(plain if on else None)
+        )
+        if sandbox.losses:
+            loss_editor(session, classes, np.array(sandbox.losses), use)
+
+
+def draw_sample(session: Session, sandbox: Sandbox) -> None:
+    def draw() -> None:
+        with session.checking("sample", None):
+            drawn = Drawn(
+                replace(sandbox, points=()),
+                st.session_state["sample_rows"],
+                st.session_state["sample_seed"],
+            )
+            session.offer(Work(sandboxes.sampled(drawn)))
+
+    with st.form("sample", border=False, width=340):
+        with st.container(horizontal=True):
+            st.number_input(_("Rows"), value=200, step=50, key="sample_rows")
+            st.number_input(_("Seed"), value=0, key="sample_seed")
+        st.caption(
+            _(
+                "The sample replaces the current data on every page. Undo, on Data, brings that "
+                "back."
+            )
+        )
+        st.form_submit_button(
+            _("Draw it and use it"), on_click=controls.translated(draw), type="primary"
+        )
+    controls.show_problem(session, "sample")
+    if drawn := session.study.settings.drawn:
+        label = _("{rows:,} simulated rows are in use: see them on Classify →", rows=drawn.rows)
+        st.page_link(PAGES / "classify.py", label=label)

@@ -24,6 +24,10 @@ DRAG_SECONDS = 3
 DRAG_STEP = 3  # pixels between pointer events
 PRESSES = 15
 PEER_ROWS = 1000
+FIRST_MEAN = """plot => {
+  const {xaxis, yaxis} = plot._fullLayout, {x, y} = plot.getBoundingClientRect();
+  return [x + xaxis._offset + xaxis.l2p(-1.5), y + yaxis._offset + yaxis.l2p(0)];
+}"""
 # All else is at its default. These two keep the peer, too, from talking to other machines.
 LOOPBACK = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
 
@@ -147,6 +151,20 @@ def bayeslab(browser: Browser, file: Path, peer: float) -> None:
         sliders("Evaluate", "Class prior")
         go_to(page, "Estimate")
         sliders("Estimate", "Prior variance", "Prior mean", "Known variance", "Rows used")
+        go_to(page, "Sandbox")
+        sliders("Sandbox", "Class prior", "Std. deviation", "Correlation", "Mean")
+        page.reload()
+        settle(page)
+        x, y = page.locator(".bl-plotly").evaluate(FIRST_MEAN)
+        mean: FloatRect = {"x": x, "y": y, "width": 0, "height": 0}
+        print_row(
+            [
+                "Sandbox: a mean on the plot",
+                f"{redraws(page, mean, box_of(page.locator('.nsewdrag'))):.0f}",
+                "",
+                "",
+            ]
+        )
 
 
 def main(rows: int = 1000, classes: int = 2) -> None:

@@ -63,7 +63,7 @@ def with_handout(study: Study) -> Study:
 
 
 def sizes_of(result: Classification) -> tuple[int, ...]:
-    """The chosen sizes, or six from about the fewest that can be fitted to 80% of the smallest class."""
+    """By default six, from about the fewest that can be fitted to 80% of the smallest class."""
     most = max(int(0.8 * result.data.counts.min()), 1)
     spread = np.geomspace(min(len(result.data.features) + 2, most), most, 6).round().astype(int)
     return result.study.settings.lab.sizes or tuple(np.unique(spread).tolist())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from .language import Refusal
 from .lazy import lazy
@@ -29,6 +29,8 @@ _STAGES = {
     "features": ["features"],
     "test": ["test_classes"],
 }
+Source: TypeAlias = str | PathLike[str] | File
+
 MAX_DATASETS = 16
 MAX_RESULTS = 64
 MAX_RESULT_BYTES = 100_000_000
@@ -159,7 +161,7 @@ class Study:
 
 
 def load(
-    *files: str | PathLike[str] | File,
+    *files: Source | list[Source],
     label: str | int | None = None,
     features: Sequence[str | int] = (),
     sheet: str | None = None,
@@ -173,12 +175,13 @@ def load(
     `y`, `features`, `classes` and `left_out`. Raises `Refusal`, a ValueError, for unusable input.
     """
     settings = Settings(
-        reading=Reading(sheet, header_row, decimal),
+        reading=Reading(None if sheet is None else str(sheet), header_row, decimal),
         label=None if label is None else str(label),
         cleaning=Cleaning(keep_wild=keep_wild),
         features=(features,) if isinstance(features, str) else tuple(map(str, features)),
     )
-    opened = tuple(file if isinstance(file, File) else File.open(file) for file in files)
+    sources = (one for given in files for one in (given if isinstance(given, list) else [given]))
+    opened = tuple(one if isinstance(one, File) else File.open(one) for one in sources)
     dataset = Study(opened, settings).dataset
     if not len(dataset.used):
         raise dataset.empty()

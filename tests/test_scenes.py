@@ -9,11 +9,13 @@ import pytest
 
 from core.classification import classify
 from core.edits import apply_edit, points_of
+from core.estimation import estimate
 from core.examples import EXAMPLES
 from core.figures.classify import classify_scene
 from core.figures.data import class_shares, scatter_matrix
 from core.figures.estimate import estimate_scene
 from core.figures.histograms import shared_bins
+from core.figures.learning import learning_scene
 from core.settings import Settings
 from core.study import Study
 from samples import HEADER, TABLE, csv_file, rewritten
@@ -36,6 +38,11 @@ SCENES = {
     "one feature": (lambda study: at_risk(study, study.features[:1]), classified),
     "slice": (
         lambda study: at_risk(study, study.measurements, covariance="shared", overlays=True),
+        classified,
+    ),
+    "unknown variance": (lambda study: study.changed(unknown_variance=True), estimate_scene),
+    "Wishart": (
+        lambda study: study.changed(bayesian=True, unknown_variance=True, uncertainty=True),
         classified,
     ),
     "estimate": (lambda study: study.changed(apart=True, density=False), estimate_scene),
@@ -80,6 +87,7 @@ def test_figures_are_valid_plotly_and_plain_json(example):
         *(make(prepare(study)) for prepare, make in SCENES.values()),
         class_shares(study.dataset),
         scatter_matrix(study),
+        learning_scene(estimate(study, study.estimated), study.estimated),
     ):
         assert go.Figure(json.loads(json.dumps(scene, allow_nan=False))["figure"]).data
 

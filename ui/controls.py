@@ -49,9 +49,14 @@ def bound(
     **options: Any,
 ) -> None:
     """The settings are the only state, so nothing is lost when a page drops its widgets."""
-    key = f"{key}_{language.get()}"  # Streamlit remembers a choice by its translated text
-    st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+    state, name = st.session_state, f"{key}_{language.get()}"  # choices are kept as their text
+    # If the setting was changed elsewhere, a message already on its way still carries the old
+    # value, and would look like a new choice. Under a new key that message finds no widget.
+    turn = state.get(f"{name}_turn", 0)
+    state[f"{name}_turn"] = turn = turn + (state.get(f"{name}_{turn}", value) != value)
+    key = f"{name}_{turn}"
+    state[key] = value
+    widget(label, key=key, on_change=lambda: on_change(state[key]), **options)
 
 
 def select(

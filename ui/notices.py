@@ -1,18 +1,19 @@
 """What a page says about the data in use, and about what was refused."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
 from core.examples import EXAMPLES
 from core.language import Refusal, Text, _
 from core.tables.dataset import Dataset
+from core.tables.reading import ALL_SHEETS
 
 from .controls import DECIMAL_MARKS
 from .session import Session, Work
 from .shell import PAGES
-from .text import markdown
+from .text import literal, markdown
 
 REMEDY = 0.1  # the shrinkage offered for a singular class
 
@@ -51,6 +52,15 @@ def show_fault(session: Session, refusal: Refusal, work: Work | None) -> None:
         answers = {
             str(t): {"reading": replace(reading, decimal=m)} for m, t in DECIMAL_MARKS.items()
         }
+    elif refusal.question == "sheet":
+        reading, sheets = (
+            work.study.settings.reading,
+            cast(list[str], refusal.text.values["sheets"]),
+        )
+        titles = {ALL_SHEETS: _("All sheets together")} | {name: literal(name) for name in sheets}
+        answers = {
+            title: {"reading": replace(reading, sheet=name)} for name, title in titles.items()
+        }
     elif refusal.question == "shrinkage":
         answers = {_("Use shrinkage of {amount}", amount=REMEDY): {"shrinkage": REMEDY}}
         answers[_("Use a Bayesian fit with unknown variance")] = {
@@ -76,7 +86,7 @@ def show_refused_change(session: Session) -> None:
             if work and refusal.question == "label" and not session.work.example:
                 joined = Work(session.study.joined(work.study.files))
                 st.button(_("Add it to the open files"), on_click=session.offer, args=(joined,))
-            if work and refusal.question != "decimal":
+            if work and refusal.question not in ("decimal", "sheet"):
                 st.button(
                     _("Go on anyway, and fix it here"), on_click=session.offer, args=(work, False)
                 )

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -27,7 +28,7 @@ class Work(NamedTuple):
 
 class Refused(NamedTuple):
     refusal: Refusal
-    work: Work | None  # what was asked for, if its table could at least be read
+    work: Work | None  # what was asked for, if its table could be read or only a choice is lacking
 
 
 class Problem(NamedTuple):
@@ -45,6 +46,7 @@ class Session:
     problems: dict[str, Problem] = field(default_factory=dict)  # by control
     unlabelled: tuple[File, ...] = ()  # to be scored
     confirmed: int = 0  # the number of the last edit taken from the live plot
+    _editing: Lock = field(default_factory=Lock)
 
     @property
     def study(self) -> Study:
@@ -71,7 +73,7 @@ class Session:
     def offer(self, work: Work, strict: bool = True) -> None:
         """Take on new work. If `strict`, only work that can be classified."""
         if refusal := fault(work.study, lambda study: study.table):
-            self.refused = Refused(refusal, None)
+            self.refused = Refused(refusal, work if refusal.question else None)
         elif strict and (refusal := fault(work.study)):
             self.refused = Refused(refusal, work)
         else:
@@ -96,8 +98,11 @@ class Session:
             self.work, self.refused = self.history.pop(), None
 
     def take_edits(self) -> None:
-        for edit in reported_edits():
-            if edit["number"] > self.confirmed:
+        edits = reported_edits()
+        with self._editing:  # a rerun starts before the one that it replaces has stopped
+            for edit in edits:
+                if edit["number"] <= self.confirmed:
+                    continue
                 try:
                     study = apply_edit(self.study, edit["target"], edit["value"])
                     self.work, self.refused = self.work._replace(study=study), None

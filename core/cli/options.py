@@ -1,7 +1,9 @@
 """The command's options, and the Study that they describe."""
 
 import argparse
+import glob
 import math
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -192,7 +194,7 @@ def study_of(options: argparse.Namespace) -> Study:
         shrinkage=options.shrinkage,
     )
     tests = getattr(options, "test", ())
-    study = Study(tuple(map(File.open, options.files)), settings, tuple(map(File.open, tests)))
+    study = Study(_opened(options.files), settings, _opened(tests))
     if options.rename:
         renames = {old: new or None for old, new in by_class(study, options.rename, "CLASS=NAME")}
         study = study.changed(cleaning=replace(settings.cleaning, renames=renames))
@@ -200,7 +202,15 @@ def study_of(options: argparse.Namespace) -> Study:
     if options.priors in (["empirical"], ["equal"]):
         return study.changed(priors=options.priors[0])
     given = by_class(study, options.priors, "CLASS=P")
-    return study.changed(priors={name: numbers(text, "P", 1)[0] for name, text in given})
+    return study.changed(priors={name: numbers(text, "0.7", 1)[0] for name, text in given})
+
+
+def _opened(words: Sequence[str]) -> tuple[File, ...]:
+    """Windows leaves wildcards to the program."""
+    paths = (
+        [word] if os.path.exists(word) else sorted(glob.glob(word)) or [word] for word in words
+    )
+    return tuple(File.open(path) for found in paths for path in found)
 
 
 def _with_rule(study: Study, options: argparse.Namespace) -> Study:

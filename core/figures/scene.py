@@ -33,11 +33,12 @@ class Scale(NamedTuple):
     whole: bool = False
 
     def at_most(self, most: int) -> "Scale":
-        """Every second stop, or every third, if there are too many."""
-        stride = math.ceil(len(self.stops) / max(most, FEWEST_THINNED_STOPS))
-        return self._replace(
-            stops=self.stops[::stride], step=self.step and float(f"{self.step * stride:.12g}")
-        )
+        """Fewer stops if there are too many; even ones stay at round numbers."""
+        needed = len(self.stops) / max(most, FEWEST_THINNED_STOPS)
+        stride = next((n for n in (1, 2, 4, 5, 10) if n >= needed), math.ceil(needed))
+        first = -round(self.stops[0] / self.step) % stride if self.step else 0
+        step = self.step and float(f"{self.step * stride:.12g}")
+        return self._replace(stops=self.stops[first::stride], step=step)
 
 
 PROBABILITY = Scale(

@@ -123,7 +123,18 @@ class Grid:
     delimiter: str | None = None  # for text files
 
     @classmethod
-    def of(cls, sheet: str | None, rows: Iterable[Sequence[object]]) -> Self:
+    def of(
+        cls,
+        sheet: str | None,
+        rows: Iterable[Sequence[object]],
+        merged: Iterable[tuple[int, int, int]] = (),
+    ) -> Self:
+        """`merged` holds the first row, last row and column, from 0, of cells that span rows."""
         filled = {number: row for number, row in enumerate(rows, 1) if row.count("") < len(row)}
-        columns = zip_longest(*filled.values(), fillvalue="")
-        return cls(sheet, [Cells.of(column) for column in columns], np.array(list(filled), np.intp))
+        columns = [list(column) for column in zip_longest(*filled.values(), fillvalue="")]
+        numbers = np.array(list(filled), np.intp)
+        for first, last, j in merged:
+            start, stop = numbers.searchsorted([first + 1, last + 2])
+            if 0 <= j < len(columns) and first + 1 in filled:
+                columns[j][start:stop] = [columns[j][start]] * (stop - start)
+        return cls(sheet, [Cells.of(column) for column in columns], numbers)

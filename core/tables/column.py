@@ -80,9 +80,14 @@ class Column:
             return True
         values = self.cells.numbers[:SAMPLE_ROWS]
         values = values[np.isfinite(values)]
-        if self.term or len(values) < 3 or (values[0] not in (0, 1) and len(values) < 20):
+        if self.term or len(values) < 3 or (values % 1).any():
             return False
-        return bool((np.diff(values) == 1).mean() > 0.75)
+        steps, many = np.diff(values), len(values) >= 20
+        if (steps == 1).mean() > 0.75:
+            return many or values[0] in (0, 1)
+        # Without a heading: a counter with gaps, or long numbers that hardly ever repeat.
+        long = np.median(values) >= 1e5 and len(np.unique(values)) > 0.85 * len(values)
+        return bool(many and not self.named and ((steps > 0).all() or long))
 
     def _read(self, cells: Cells, texts: dict[int, Written | None]) -> Numbers:
         readable = {c: w for c, w in texts.items() if w and w.unit in ("", self.unit)}

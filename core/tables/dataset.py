@@ -228,6 +228,8 @@ class Dataset:
 
     def empty(self) -> Refusal:
         """Why no row is usable."""
+        if not self.classes and self.labelled.cleaning.renames:
+            return Refusal("Every class is switched off. Switch at least two on.")
         if not self.classes:
             return Refusal(
                 "{column} has no label that occurs twice. Choose the column that holds the class.",

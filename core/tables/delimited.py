@@ -20,11 +20,15 @@ from .limits import HEAD_ROWS, check_shape
 from .numbers import is_number
 
 SPACE = " "
-DELIMITERS = ("\t", ";", "|", ",", "，", SPACE)  # the earlier wins a tie
+DELIMITERS = ("\t", ";", "|", ",", "，", "、", SPACE)  # the earlier wins a tie
 MAX_LINE = 100_000
 HEAD_BYTES = 500_000
 
 _LINE_END = re.compile(r"\r\n?|\n")
+# Rows copied from source code: `[174, 77.9, 1],` or MATLAB's `174 77.9 1;`.
+_SOURCE_ROW = re.compile(r"\s*[\[(]+[^\[\]()]*,[^\[\]()]*[\])]+,?\s*|[^;]*\d[ ,\t]+[^;]*;\s*")
+_SOURCE_MARKS = re.compile(rb"(?m)^[^=\n]*=|[,;]+(?=[ \t\r]*$)|[\[\]();]")
+_HEADING_GAP = r"\s+(?![\s(（\[]|[男女]\W?\d|\d\W?[男女])"
 _PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
 _MAYBE_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
@@ -34,11 +38,13 @@ def read_delimited(file: str, data: bytes) -> Grid:
     """`data` is UTF-8."""
     start = data[:HEAD_BYTES].decode("utf-8-sig", "ignore")
     head = [line[:MAX_LINE] for line in _LINE_END.split(start, HEAD_ROWS)[:HEAD_ROWS]]
+    if 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in head) > sum(map(bool, head)):
+        return read_delimited(file, _SOURCE_MARKS.sub(b"", data))
     _, delimiter, width = max(
         (_fit(head, delimiter) for delimiter in DELIMITERS), key=lambda fit: fit[0]
     )
-    if delimiter == "，":
-        data, delimiter = data.replace("，".encode(), b","), ","
+    if not delimiter.isascii():
+        data, delimiter = data.replace(delimiter.encode(), b","), ","
     if delimiter == SPACE:
         data = _single_spaced(data.decode("utf-8-sig")).encode()
 
@@ -160,9 +166,12 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
         unmarked = line.strip().lstrip("#%").strip()
         heading = not any(map(is_number, cells))
         # Tabs typed as spaces; or headings with a space, as in `height (cm)` and `性别 男1女0`.
-        for gap in (r"\s+", r"\s*\t\s*|\s{2,}", r"\s+(?![\s(（\[]|[男女]\W?\d|\d\W?[男女])"):
+        gaps = [r"\s+", r"\s*\t\s*|\s{2,}", *([_HEADING_GAP] if heading else [])]
+        for gap in gaps:
             if len(other := re.split(gap, unmarked if heading else line.strip())) == width:
                 return [cell.strip('"') for cell in other], True
+    if delimiter == "," and len(mended := _split(line.replace("，", ","), ",")) == width:
+        return mended, True
     if len(cells) < width:
         return cells, delimiter != SPACE
     shifted = any(map(is_number, cells[width:])) or (

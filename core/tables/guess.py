@@ -11,7 +11,18 @@ from .column import Column
 from .labels import class_key, read_legend, spellings
 from .limits import MAX_CLASSES
 from .table import Table
-from .vocabulary import CLASS, FEMALE, HEIGHT, MALE, SEX, WEIGHT, term_of
+from .vocabulary import (
+    CLASS,
+    FEMALE,
+    HEIGHT,
+    IDENTIFIER,
+    MALE,
+    SEX,
+    WEIGHT,
+    fold,
+    split_unit,
+    term_of,
+)
 
 MAX_CODE = 10  # whole numbers up to this may be class codes in a column that has no telling name
 
@@ -35,6 +46,24 @@ def _is_declared(column: Column) -> bool:
     return column.term in (SEX, CLASS) and not column.is_identifier
 
 
+def _beats_the_files(column: Column, own: list[Column], parts: Column) -> bool:
+    """Whether a column at the table's edge tells the measurements apart better than the files."""
+    others = [c for c in own if c is not column and c.is_numeric and not c.is_identifier]
+    if _holds_sexes(parts) or column not in (own[0], own[-1]) or len(others) < 2:
+        return False
+
+    def explained(labels: Column) -> float:
+        groups, total = spellings(labels.sample)[1], 0.0
+        for other in others[:MAX_CODE]:
+            known = np.isfinite(other.sample_values)
+            centred = other.sample_values[known] - other.sample_values[known].mean()
+            sums, sizes = np.bincount(groups[known], centred), np.bincount(groups[known])
+            total += (sums**2 / np.maximum(sizes, 1)).sum() / ((centred**2).sum() or 1)
+        return total
+
+    return explained(column) > explained(parts)
+
+
 def class_column(table: Table) -> Column | None:
     """The likeliest class column: by its name, else by its values, else each row's file."""
     own = [column for name, column in table.columns.items() if name != table.part_column]
@@ -54,14 +83,13 @@ def class_column(table: Table) -> Column | None:
             continue
         sexes = column.term == SEX or _holds_sexes(column)
         last = position == len(own) - 1
-        if parts and not (declared or sexes):
-            # Beside one file a class, a hobby coded 0 or 1 or a home town is no class column.
-            likely = (last and not column.is_numeric) or (not column.named and len(sizes) <= 3)
-            if _holds_sexes(parts) or not likely:
-                continue
+        # Beside one file a class, a hobby coded 0 or 1 or a home town is no class column.
+        if parts and not (declared or sexes) and not _beats_the_files(column, own, parts):
+            continue
         rank = (
             not (sexes and any(other.term in (HEIGHT, WEIGHT) for other in own)),
             not _is_declared(column),
+            column.term != CLASS,
             not (declared or sexes),
             column.is_numeric,
             not last,
@@ -108,7 +136,12 @@ def measurements(table: Table, label: str) -> list[str]:
         return 2 * len(values) > labelled.sum() and varied and not _is_declared(column)
 
     measured = [name for name in names if is_measured(table.columns[name])]
-    return measured if len(measured) >= 2 else [*measured, *(n for n in names if n not in measured)]
+    if len(measured) >= 2:
+        return measured
+    if len(table) < 20:  # in a toy table, 1, 2, 3 under a heading such as x is a feature
+        named = (n for n in numeric_columns(table, label) if table.columns[n].named)
+        measured = [n for n in named if n in measured or not IDENTIFIER.search(fold(n))] or measured
+    return [*measured, *(n for n in names if n not in measured)]
 
 
 def default_features(table: Table, label: str) -> tuple[str, ...]:
@@ -121,6 +154,8 @@ def default_features(table: Table, label: str) -> tuple[str, ...]:
             files=table.files,
             column=label,
         )
-    terms = [table.columns[name].term for name in names]
-    preferred = [names[terms.index(term)] for term in (HEIGHT, WEIGHT) if term in terms]
+    # The shortest heading is the thing itself: `身高` rather than `父亲身高`.
+    plainest = sorted(names, key=lambda name: len(split_unit(name)[0]))
+    terms = [table.columns[name].term for name in plainest]
+    preferred = [plainest[terms.index(term)] for term in (HEIGHT, WEIGHT) if term in terms]
     return tuple(preferred if len(preferred) == 2 else names[:2])

@@ -61,15 +61,29 @@ class Head:
         cells = [cell for cell in self.rows[0] if cell]
         return len(cells) > 2 and cells == [str(j) for j in range(len(cells))]
 
+    def _all_measured(self, row: int) -> bool:
+        return bool(self.measures) and all(self.numeric[row][j] for j in self.measures)
+
+    def _has_label(self, row: int) -> bool:
+        """Whether a row holds a word that fills much of its column, such as a class."""
+        words = (j for j in self.columns if self.rows[row][j] and not self.numeric[row][j])
+        often = max((len(self.rows) - self.data_start) / 10, self.rows.count(self.rows[row]))
+        return any(self._values[j][self.rows[row][j]] > often for j in words)
+
     def header(self) -> range:
         """The rows that name the columns; empty if the data has no header."""
         if self._numbered:
             return range(1)
         width = median(self.filled[row] for row in self.with_numbers)
         headings = [self._headings(row) for row in range(self.data_start)]
+        # Below a complete row of data, words in place of numbers are a slip, not a header.
+        complete = (
+            r for r in self.with_numbers if self.filled[r] >= width and self._all_measured(r)
+        )
         candidates = [
             row
-            for row, columns in enumerate(headings)
+            for row, columns in enumerate(headings[: next(complete, len(headings))])
+            if not self.rows[row][0].startswith("@") and not self._has_label(row)
             if set(columns) & set(self.measures) or (columns and not self.measures)
             if len(columns) >= 2 or self.filled[row] >= width  # a title has one cell
         ]

@@ -13,8 +13,11 @@ from . import guess
 from .cells import Cells
 from .column import Column
 from .dataset import Cleaning, Dataset, Labelled
-from .labels import class_key, find_class, read_legend
+from .labels import class_key, find_class, read_legend, spellings
 from .table import Table, match_columns
+
+# A column whose median is this near a feature's mean may be that feature.
+FITTING_SIGMAS = 3
 
 
 def held_out(table: Table, training: Dataset, meanings: Mapping[str, str]) -> Dataset:
@@ -50,7 +53,10 @@ def shared_rows(test: Dataset, training: Dataset) -> int:
 
 def feature_columns(table: Table, training: Dataset) -> tuple[str, ...]:
     """The columns of another file that hold the training features."""
-    own = _counterparts(table, training)
+    if any(_headings(table)) and any(_headings(training.table)):
+        own = _by_heading(table, training)
+    else:
+        own = _by_values(table, training)
     if missing := [feature for feature in training.features if feature not in own]:
         raise Refusal(
             "{files} has no column {columns}. Give it the training data's columns.",
@@ -60,22 +66,48 @@ def feature_columns(table: Table, training: Dataset) -> tuple[str, ...]:
     return tuple(own[feature] for feature in training.features)
 
 
-def _counterparts(table: Table, training: Dataset) -> dict[str, str]:
-    """Training column -> the other file's.
+def _by_heading(table: Table, training: Dataset) -> dict[str, str]:
+    """Training column -> the other file's."""
+    places = match_columns(table.files[0], _headings(table), _headings(training.table))
+    trained, pairs = list(training.table.columns), zip(places, table.columns, strict=False)
+    return {trained[place]: name for place, name in pairs if place is not None}
 
-    Without headings, that file may have all the training columns, all but the class, or just the
-    features.
-    """
-    headings = _headings(table)
-    trained = dict(zip(training.table.columns, _headings(training.table), strict=False))
-    unlabelled = {name: h for name, h in trained.items() if name != training.labelled.label}
-    if len(headings) == len(unlabelled) and not (any(headings) and any(trained.values())):
-        trained = unlabelled
-    elif not any(headings) and len(headings) < len(unlabelled):
-        trained = dict.fromkeys(training.features, "")
-    places = match_columns(table.files[0], headings, list(trained.values()))
-    pairs = zip(places, table.columns, strict=False)
-    return {list(trained)[place]: name for place, name in pairs if place is not None}
+
+def _by_values(table: Table, training: Dataset) -> dict[str, str]:
+    """Where either file has no header: by position if the values fit there, else by the values."""
+    numeric = [
+        name
+        for name, column in table.columns.items()
+        if column.is_numeric and name != table.part_column
+    ]
+    medians = np.array([np.nanmedian(table.columns[name].sample_values) for name in numeric])
+    means, deviations = training.X.mean(axis=0), training.X.std(axis=0)
+    misfits = np.abs(medians - means[:, None]) / np.where(deviations, deviations, 1)[:, None]
+    theirs = [name for name in numeric if not table.columns[name].is_identifier]
+    fits = (misfits < FITTING_SIGMAS) & np.isin(numeric, theirs)  # (features, numeric columns)
+
+    trained = guess.numeric_columns(training.table, "")
+    unlabelled = [name for name in trained if name != training.labelled.label]
+    measured = [name for name in unlabelled if not training.table.columns[name].is_identifier]
+    # The file may have all the training columns, all but the class, or just some of them.
+    layouts = [
+        (list(training.table.columns), list(table.columns)),
+        (trained, numeric),
+        (unlabelled, numeric),
+        (list(training.features), theirs),
+        (measured, theirs),
+    ]
+    for ours, columns in sorted(layouts, key=lambda pair: len(pair[0]) != len(pair[1])):
+        own = dict(zip(ours, columns, strict=False))
+        if all(
+            own.get(f) in numeric and fits[j, numeric.index(own[f])]
+            for j, f in enumerate(training.features)
+        ):
+            return own
+    if (fits.sum(axis=1) == 1).all() and (fits.sum(axis=0) <= 1).all():
+        return {feature: numeric[fits[j].argmax()] for j, feature in enumerate(training.features)}
+    # Rows far from the training data are still rows, if their columns leave no choice.
+    return dict(zip(training.features, numeric, strict=True)) if len(numeric) == len(means) else {}
 
 
 def _label(
@@ -91,10 +123,18 @@ def _label(
             raise unknown_class(name, list(training.classes))
         known[class_key(test_label)] = meant
 
-    column = table.columns.get(_counterparts(table, training).get(label, "")) or guess.class_column(
-        table
+    def recognised(column: Column) -> tuple[bool, ...]:
+        texts, index = spellings(column.sample)
+        share = np.array([class_key(text) in known for text in texts])[index].mean()
+        return column.named and column.name == namesake, bool(share > 0.5), column is guessed
+
+    namesake, guessed = _by_heading(table, training).get(label), guess.class_column(table)
+    column = max(
+        (c for name, c in table.columns.items() if name not in features),
+        key=recognised,
+        default=None,
     )
-    if column is None or column.name in features:
+    if column is None or not any(recognised(column)):
         stem = PurePath(table.files[0]).stem
         if class_key(stem) not in known:
             raise Refusal(

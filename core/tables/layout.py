@@ -1,5 +1,6 @@
 """Grid -> Block: find the header, the data rows, and the rows that only look like data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +14,10 @@ from .cells import BLANK, Cells, Grid
 from .heading import Head
 from .limits import HEAD_ROWS, check_shape
 from .reasons import Reason
-from .vocabulary import SUMMARIES
+from .strays import mark_strays
+from .vocabulary import SEX
+
+_SEX_PREFIX = re.compile(r"([男女][生性]?|(?:fe)?male|boys?|girls?)[ _的-]*(?=.)", re.I)
 
 
 class Origin(NamedTuple):
@@ -71,14 +75,17 @@ def find_block(file: str, grid: Grid, header_row: int | None = None) -> Block | 
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
     check_shape(file, len(body), len(columns), spare_rows=0)
 
-    skipped = np.zeros(len(body), dtype=np.uint8)
+    rows = grid.rows[span]
+    if names[0] == str(len(rows)):  # a line of counts, as above scikit-learn's tables
+        names = ["" for _name in names]
+    names, columns, rows = _unfolded(names, columns, rows)
+    skipped = mark_strays(file, names, columns, rows)
     if grid.misaligned:
-        skipped[np.isin(body, grid.misaligned)] = Reason.MISALIGNED
-    _mark_non_data(skipped, names, columns)
+        skipped[np.isin(rows, grid.rows[list(grid.misaligned)])] = Reason.MISALIGNED
     number = None if header is None else int(grid.rows[header])
     size = sum(head.numbers) / len(head.rows) * len(body)
     origin = Origin(file, grid.sheet, number, grid.delimiter)
-    return Block(origin, names, columns, grid.rows[span], skipped, size)
+    return Block(origin, names, columns, rows, skipped, size)
 
 
 def _realign(file: str, names: list[str], first_data: list[str], row: int) -> list[str]:
@@ -95,38 +102,26 @@ def _realign(file: str, names: list[str], first_data: list[str], row: int) -> li
     )
 
 
-def _mark_non_data(skipped: NDArray[np.uint8], names: list[str], columns: list[Cells]) -> None:
-    rows = len(skipped)
-    # A word such as "Average" on more than a few rows is a label, not a summary.
-    few = min(max(rows // 20, 1), 5)
-    echoes = np.zeros(rows, dtype=np.int16)
-    for name, cells in zip(names, columns, strict=True):
-        rare = np.flatnonzero((counts := cells.counts) * (counts <= few))
-        summaries = [code for code in rare.tolist() if _summary_word(cells.texts[code])]
-        if summaries:
-            skipped[np.isin(cells.codes, summaries)] = Reason.SUMMARY
-        if name and name in cells.texts and counts[code := cells.texts.index(name)]:
-            echoes += cells.codes == code
-    skipped[echoes >= max(min(2, len(names)), sum(map(bool, names)) / 2)] = Reason.REPEATED_HEADER
-
-    comments = columns[0].where(
-        lambda text: text.startswith("#") and not text.endswith(("!", "/A"))
-    )
-    if 2 * comments.sum() < rows:
-        skipped[comments] = Reason.COMMENT
-    if _ends_in_totals(columns, skipped):
-        skipped[-1] = Reason.SUMMARY
-
-
-def _summary_word(text: str) -> bool:
-    return len(text) < 14 and bool(SUMMARIES.fullmatch(text.replace(" ", "").rstrip(":：").lower()))
-
-
-def _ends_in_totals(columns: list[Cells], skipped: NDArray[np.uint8]) -> bool:
-    """An unlabelled last row in which every number is the sum of its column."""
-    totals = [cells.numbers for cells in columns if np.isfinite(cells.numbers[-1])]
-    return (
-        len(skipped) > 4
-        and any(numbers[-1] > np.fmax.reduce(numbers[:-1]) for numbers in totals)
-        and all(np.isclose(np.nansum(n[:-1]), n[-1], rtol=1e-9, atol=0) for n in totals)
-    )
+def _unfolded(
+    names: list[str], columns: list[Cells], rows: Integers
+) -> tuple[list[str], list[Cells], Integers]:
+    """One list from a table that goes on beside itself, or has a group of columns for each sex."""
+    sexes = [_SEX_PREFIX.match(name) for name in names]
+    bare = [
+        name[match.end() :] if match else name for name, match in zip(names, sexes, strict=True)
+    ]
+    width = len(set(bare))
+    if not all(bare) or width in (1, len(bare)) or bare != bare[:width] * (len(bare) // width):
+        return names, columns, rows
+    parts = [columns[start : start + width] for start in range(0, len(columns), width)]
+    names = bare[:width]
+    if all(sexes):
+        names = [*names, SEX.english if names[0].isascii() else SEX.chinese]
+        labels = (match[1] for match in sexes[::width] if match)
+        parts = [
+            [*part, Cells.filled(len(rows), label)]
+            for part, label in zip(parts, labels, strict=True)
+        ]
+    stacked = [Cells.stack(cells) for cells in zip(*parts, strict=True)]
+    filled = np.flatnonzero(np.logical_or.reduce([c.codes != BLANK for c in stacked[:width]]))
+    return names, [cells.take(filled) for cells in stacked], np.tile(rows, len(parts))[filled]

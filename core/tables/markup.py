@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 from .cells import Grid
-from .limits import MAX_COLUMNS, check_shape
+from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
 
 EXCEL_XML = "urn:schemas-microsoft-com:office:spreadsheet"
 _SS = f"{{{EXCEL_XML}}}"
@@ -44,13 +44,17 @@ def read_html(file: str, text: str) -> list[Grid]:
     parser = _Tables(file)
     parser.feed(text)
     parser.close()
-    return [Grid.of(str(number), table.rows) for number, table in enumerate(parser.tables, 1)]
+    return [
+        Grid.of(str(number), table.rows, table.merged)
+        for number, table in enumerate(parser.tables, 1)
+    ]
 
 
 class _Table:
     def __init__(self) -> None:
         self.rows: list[list[str]] = []
         self.width = 0
+        self.merged: list[tuple[int, int, int]] = []
         self.cell: int | None = None  # the column of the open cell
         self.covered: dict[int, float] = {}  # column -> the last row that a rowspan covers
 
@@ -61,6 +65,10 @@ class _Table:
         while self.covered.get(len(row), -math.inf) >= len(self.rows):
             row.append("")
         self.cell = len(row)
+        if down > 1:
+            self.merged.append(
+                (len(self.rows) - 1, len(self.rows) + min(down, MAX_ROWS) - 2, self.cell)
+            )
         row += [""] * across
         self.covered |= dict.fromkeys(range(self.cell, len(row)), len(self.rows) + down - 1)
         self.width = max(self.width, len(row))

@@ -9,7 +9,7 @@ from .guess import class_column, class_sizes
 from .layout import Block, find_block
 from .numbers import Mark
 from .table import Table, stack
-from .vocabulary import fold
+from .vocabulary import fold, term_of
 
 ALL_SHEETS = "*"  # no sheet can have this name
 
@@ -28,6 +28,7 @@ def read_table(files: Sequence[File], reading: Reading) -> Table:
         raise Refusal("No file was given. Choose the file that holds the data.")
     blocks: list[Block] = []
     sheets: dict[str, None] = {}
+    files = [file for place, file in enumerate(files) if file not in files[:place]]
     for file in files:
         grids = read_grids(file)
         names = [grid.sheet for grid in grids if grid.sheet and grid.columns]
@@ -53,13 +54,31 @@ def read_table(files: Sequence[File], reading: Reading) -> Table:
 
 
 def _data_blocks(blocks: list[Block], only_file: bool) -> list[Block]:
-    """The sheet with the most numbers; with its like-headed sheets if each of them is a class."""
+    """The sheet with the most numbers; with the sheets like it if each of them is a class."""
     largest = max(blocks, key=lambda block: block.size)
-    alike = [b for b in blocks if sorted(map(fold, b.names)) == sorted(map(fold, largest.names))]
-    if only_file and len(alike) > 1:
-        together = stack(alike)
-        label = class_column(together)
-        own = stack([largest]).columns.get(label.name) if label else None
-        if own is None or len(class_sizes(own)) < 2:
-            return alike
-    return [largest]
+    alike = [block for block in blocks if block is largest or _resembles(block, largest)]
+    if len(alike) == 1:
+        return alike
+    own = class_column(stack([largest]))
+    if own is None or len(class_sizes(own)) < 2:
+        return alike if only_file else [largest]
+    label = class_column(together := stack(alike))
+    if only_file and label and label.name == together.part_column:
+        return alike
+    raise Refusal(
+        "{file} has data on the sheets {sheets}. Choose one, or all together (--sheet NAME, or *).",
+        file=largest.origin.file,
+        sheets=[block.origin.sheet for block in alike],
+    ).asking("sheet")
+
+
+def _resembles(block: Block, largest: Block) -> bool:
+    """More than a few rows, under mostly the same headings."""
+    if len(block.rows) < max(4, len(largest.rows) / 20) or any(block.names) != any(largest.names):
+        return False
+    if not any(block.names):
+        return len(block.names) == len(largest.names)
+    own, other = (
+        {term_of(name) or fold(name) for name in b.names if name} for b in (block, largest)
+    )
+    return len(own & other) >= 0.7 * max(len(own), len(other))

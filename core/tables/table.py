@@ -70,6 +70,8 @@ class Table:
 
 def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
     """One table from blocks that have the same columns, in any order."""
+    if len({len(block.names) for block in blocks}) > 1:
+        blocks = [_counter_last(block) for block in blocks]
     headings = list(max(blocks, key=lambda block: any(block.names)).names)
     places = []
     for block in blocks:
@@ -113,6 +115,13 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
         np.concatenate([block.skipped for block in blocks]),
         part_column,
     )
+
+
+def _counter_last(block: Block) -> Block:
+    """A row counter that only some headerless files have must not shift their other columns."""
+    if any(block.names) or not Column("", block.columns[0], named=False).is_identifier:
+        return block
+    return replace(block, columns=[*block.columns[1:], block.columns[0]])
 
 
 def match_columns(file: str, names: Sequence[str], reference: Sequence[str]) -> list[int | None]:

@@ -22,7 +22,19 @@ CLASS = Term(
     "class",
     "类别",
     "类别|類別|分类|类型|标签|种类|品种|组别|^类$|"
-    + _words("class", "label", "species", "variety", "category", "group", "target", "diagnosis"),
+    + _words(
+        "class",
+        "label",
+        "species",
+        "variety",
+        "category",
+        "group",
+        "target",
+        "diagnosis",
+        "outcome",
+        "survived",
+        "purchased",
+    ),
 )
 HEIGHT = Term(
     "height", "身高", "身高|" + _words("(?:body|standing)?height(?:cm)?", "stature"), "cm"
@@ -59,8 +71,15 @@ CLASS_TERMS = (
 )
 
 IDENTIFIER = re.compile(
-    r"编号|序号|学号|編號|序號|学籍号|考号|电话|手机|^#$|^unnamed|^(?:no\.?|index|row|number)$|"
-    + _words("id", "seqn", "phone", r"(?:student|serial|row|case).?(?:id|no|number)")
+    r"(?<![鞋尺型码])[号號]$|编号|序号|学号|电话|手机|^#$|^unnamed|^样本$|"
+    r"^(?:no\.?|index|row|number|subject|sample|patient|participant)$|"
+    + _words(
+        "id",
+        "seqn",
+        "phone",
+        r"(?:student|serial|row|case|patient|subject|sample|user|customer|passenger).?"
+        r"(?:id|no|number|code)",
+    )
 )
 MISSING = frozenset(
     [
@@ -79,12 +98,15 @@ MISSING = frozenset(
         "缺失",
         "缺考",
         "未测",
+        "免测",
         "未知",
     ]
 )
+# Also the sample row of a form that was handed out.
 SUMMARIES = re.compile(
-    "合计|总计|小计|总和|求和|汇总|平均[值数]?|均值|方差|标准差|最[大小]值|中位数|计数|"
-    "(?:sub|grand)?totals?|sum|mean|average|avg|median|variance|sd|std|stdev|min|max|count"
+    "(?:合计|总计|小计|总和|求和|汇总|平均[值数]?|均值|方差|标准差|最[大小]值|中位数|计数|示例|样例|"
+    "(?:sub|grand)?totals?|sum|mean|average|avg|median|variance|sd|std(?:dev)?|stdev|"
+    "standarddeviation|min(?:imum)?|max(?:imum)?|count|example)[(（]?[μσ]?[²2]?[)）]?"
 )
 
 _UNIT_SPELLINGS = {

@@ -16,7 +16,12 @@ def read_compound(file: str, data: bytes) -> list[Grid]:
     if "EncryptedPackage".encode("utf-16-le") in data:
         raise protected(file)
     try:
-        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
+        book = xlrd.open_workbook(
+            file_contents=data,
+            logfile=io.StringIO(),
+            ragged_rows=True,
+            formatting_info=data.startswith(b"\xd0"),
+        )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
             raise protected(file) from error
@@ -38,6 +43,7 @@ def read_compound(file: str, data: bytes) -> list[Grid]:
         Grid.of(
             sheet.name,
             (list(map(value, sheet.row_types(r), sheet.row_values(r))) for r in range(sheet.nrows)),
+            [(top, bottom - 1, left) for top, bottom, left, _right in sheet.merged_cells],
         )
         for sheet in book.sheets()
         if not sheet.visibility
@@ -67,12 +73,16 @@ def read_zipped(file: str, data: bytes) -> list[Grid]:
                 continue
             if entry.visible != calamine.SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells="mimetype" not in names)
             check_shape(file, sheet.height, sheet.width)
             if (cells := cells + sheet.height * sheet.width) > MAX_CELLS:
                 raise too_many_cells(file)
             if sheet.start:
-                grids.append(Grid.of(entry.name, sheet.iter_rows(preserve_errors=True)))
+                spans = sheet.merged_cell_ranges or () if "mimetype" not in names else ()
+                merged = [
+                    (top, bottom, left - sheet.start[1]) for (top, left), (bottom, _) in spans
+                ]
+                grids.append(Grid.of(entry.name, sheet.iter_rows(preserve_errors=True), merged))
     except calamine.PasswordError as error:
         raise protected(file) from error
     except calamine.CalamineError as error:

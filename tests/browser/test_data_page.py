@@ -122,7 +122,9 @@ def test_pasted_cells_with_an_unclear_comma_ask_one_question(visit):
 def test_sheet_override(visit, file):
     page = visit()
     upload(page, file("two.xlsx", xlsx(TABLE, TABLE[:31], names=["all", "half"])))
-    used(page, 60, 60)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("has data on the sheets all, half")
+    press(page, "All sheets together")
+    used(page, 90, 90)
     press(page, "Sheet, header and decimal mark")
     choose(page, "Sheet", "half")
     used(page, 30, 30)

@@ -9,7 +9,13 @@ from ui.links import open_link, show_link
 from ui.notices import show_fault, show_refused_change
 from ui.session import current_session
 
-st.set_page_config(page_title="BayesLab", page_icon=shell.HERE / "icon.svg", layout="wide")
+# Any menu item brings the menu, and with it the choice of a light or dark theme.
+st.set_page_config(
+    page_title="BayesLab",
+    page_icon=shell.HERE / "icon.svg",
+    layout="wide",
+    menu_items={"About": "BayesLab"},
+)
 corner = st.container(horizontal=True, key="corner", gap="small", width="content")
 with corner:
     shell.choose_language()

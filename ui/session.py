@@ -19,6 +19,7 @@ from core.tables.files import File
 from .live import reported_edits
 
 UNDO_STEPS = 30
+DATA_SETTINGS = ("reading", "corrections", "label", "cleaning", "features", "test_classes")
 
 
 class Work(NamedTuple):
@@ -82,7 +83,8 @@ class Session:
                 self.history.clear()
                 self.problems.clear()
                 work = work._replace(study=work.study.changed(sandbox=self.study.settings.sandbox))
-            self.history.append(self.work)
+            if _data_choices(work.study) != _data_choices(self.study):
+                self.history.append(self.work)
             self.work, self.refused = work, None
 
     @contextmanager
@@ -94,8 +96,19 @@ class Session:
             self.problems[control] = Problem(refusal, typed)
 
     def undo(self) -> None:
-        if self.history:
-            self.work, self.refused = self.history.pop(), None
+        """Take back the last change to the data. Priors, points and the sandbox stay as they are."""
+        if not self.history:
+            return
+        work, now = self.history.pop(), self.study.settings
+        kept = (
+            vars(now).keys() - DATA_SETTINGS
+            if work.study.files is self.study.files
+            else {"sandbox"}
+        )
+        study = work.study.changed(**{name: getattr(now, name) for name in kept})
+        with suppress(Refusal):
+            study = without_stale_choices(study)
+        self.work, self.refused = work._replace(study=study), None
 
     def take_edits(self) -> None:
         edits = reported_edits()
@@ -109,6 +122,14 @@ class Session:
                 except Refusal as refusal:
                     self.refused = Refused(refusal, None)
                 self.confirmed = edit["number"]
+
+
+def _data_choices(study: Study) -> tuple[object, ...]:
+    return (
+        id(study.files),
+        id(study.test_files),
+        *(getattr(study.settings, name) for name in DATA_SETTINGS),
+    )
 
 
 def fault(study: Study, use: Callable[[Study], object] = classify) -> Refusal | None:

@@ -15,7 +15,7 @@ from .losses import checked_losses, decide, log_stakes, regrets
 
 # Rows are scored in blocks of about this many intermediate values, which stay in the CPU's cache.
 BLOCK_VALUES = 48_000
-MIN_BLOCK_ROWS = 512
+MIN_BLOCK_ROWS = 1000
 
 
 class Verdict(NamedTuple):

@@ -47,7 +47,7 @@ def loaded(path: Path) -> object:
 
 
 def main() -> None:
-    print_header("File", "BayesLab", "pandas", "Times faster", "Memory")
+    print_header("File", "BayesLab", "pandas", "BayesLab ÷ pandas", "Memory")
     cases = [
         ("xlsx", "with slips", untidy, (5_000, 50_000)),
         ("csv", "clean", simulated_people, (100_000, 1_000_000)),
@@ -69,7 +69,7 @@ def main() -> None:
                     command = [sys.executable, "-c", MEMORY, str(small), str(path)]
                     memory = subprocess.check_output(command, cwd=ROOT, text=True).strip()
                 what = f"{rows:,} rows, .{kind}, {state}"
-                print_row([what, duration(ours), duration(theirs), f"{theirs / ours:.1f}", memory])
+                print_row([what, duration(ours), duration(theirs), f"{ours / theirs:.2f}", memory])
 
 
 if __name__ == "__main__":

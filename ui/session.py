@@ -96,7 +96,7 @@ class Session:
             self.problems[control] = Problem(refusal, typed)
 
     def undo(self) -> None:
-        """Take back the last change to the data. Priors, points and the sandbox stay as they are."""
+        """Take back the last change to the data. Priors, points and the sandbox stay."""
         if not self.history:
             return
         work, now = self.history.pop(), self.study.settings

@@ -91,7 +91,6 @@ def learning_scene(estimates: Sequence[Estimate], feature: str) -> Spec:
         "yref": "y2",
         "showarrow": False,
         "yanchor": "bottom",
-        "bgcolor": "rgba(0,0,0,0)",
     }
     chart = figure(
         traces,

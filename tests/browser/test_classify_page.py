@@ -186,7 +186,7 @@ def test_a_key_press_just_before_leaving_is_kept(visit):
     expect(box(page, "Class prior")).to_have_value("0.995")
 
 
-def test_saved_picture_has_the_shading(visit, tmp_path):
+def test_saved_picture_has_the_shading_and_the_data(visit, tmp_path):
     page = visit("/classify")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as PNG").click()
@@ -194,3 +194,5 @@ def test_saved_picture_has_the_shading(visit, tmp_path):
     picture = Image.open(tmp_path / "plot.png").convert("RGB")
     red, _, blue = picture.getpixel((picture.width // 5, picture.height // 5))
     assert blue > red + 20
+    pixels = np.asarray(picture).astype(int)[picture.height // 8 : picture.height // 3]
+    assert (pixels[..., 2] - pixels[..., 0] > 100).sum() > 500  # the men's markers

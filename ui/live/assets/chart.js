@@ -1,5 +1,5 @@
-// A Plotly chart between two canvases. Plotly draws what stands still and owns zoom and pan;
-// what follows a slider is painted on the canvases, so that a drag never redraws the SVG.
+// A Plotly chart under a canvas. Plotly draws what stands still and owns zoom and pan; what
+// follows a slider is painted on the canvas, so that a drag never redraws the SVG.
 
 import { element } from "./dom.js";
 
@@ -14,7 +14,7 @@ function readTheme(node) {
   return { ink: variable("text-color"), paper: variable("background-color"), font: variable("font") };
 }
 
-function template({ ink, paper, font }) {
+function template({ ink, font }) {
   const axis = { gridcolor: "rgba(128,128,128,0.16)", linecolor: "rgba(128,128,128,0.5)", showline: true };
   const clear = "rgba(0,0,0,0)";
   return {
@@ -26,27 +26,44 @@ function template({ ink, paper, font }) {
       yaxis: axis,
       scene: Object.fromEntries(["xaxis", "yaxis", "zaxis"].map((name) => [name, { gridcolor: axis.linecolor }])),
       modebar: { bgcolor: clear, color: "rgba(128,128,128,0.8)", activecolor: ink, orientation: "v" },
-      annotationdefaults: { bgcolor: paper },
       hoverlabel: { namelength: -1 },
     },
     data: { scatter: [{ line: { color: ink }, marker: { color: ink } }] },
   };
 }
 
+/** Until the pen is restored. */
+function clip(pen, { left, top, width, height }) {
+  pen.save();
+  pen.beginPath();
+  pen.rect(left, top, width, height);
+  pen.clip();
+}
+
 export class Chart {
-  /** `onChange` is called whenever the canvases need painting again. */
-  constructor(onChange, onDoubleClick) {
+  /** `onChange` is called whenever the canvas needs painting again; `paintInto(pen)` paints now. */
+  constructor(onChange, onDoubleClick, paintInto) {
+    const moved = () => {
+      this.cloudIsStale = true;
+      onChange();
+    };
     this.listeners = {
-      plotly_afterplot: onChange,
-      plotly_relayouting: onChange,
+      plotly_afterplot: moved,
+      plotly_relayouting: moved,
       plotly_doubleclick: () => {
+        // Plotly calls any two quick clicks a double click, however far apart.
+        const [first, second] = this.presses;
+        if (Math.hypot(first.x - second.x, first.y - second.y) > 10) return;
         this.reset();
         onDoubleClick();
       },
     };
-    this.canvases = [element("canvas"), element("canvas")];
+    this.paintInto = paintInto;
+    [this.canvas, this.cloud] = [element("canvas"), element("canvas")];
     this.plot = element("div", { class: "bl-plotly" });
-    this.node = element("div", { class: "bl-chart", role: "figure" }, this.canvases[0], this.plot, this.canvases[1]);
+    this.node = element("div", { class: "bl-chart", role: "figure" }, this.plot, this.canvas);
+    this.presses = [];
+    this.node.addEventListener("pointerdown", (press) => (this.presses = [press, this.presses[0] ?? press]), true);
     this.resizer = new ResizeObserver(() => this.resize());
     this.resizer.observe(this.node);
   }
@@ -82,7 +99,7 @@ export class Chart {
       this.plot.removeAllListeners(event);
       this.plot.on(event, listener);
     }
-    this.ready = true;
+    this.ready = this.cloudIsStale = true;
   }
 
   /** Carries the visitor's zoom, pan and tool over to a new layout. */
@@ -125,33 +142,58 @@ export class Chart {
     };
   }
 
-  /** Clears both canvases. */
-  clear() {
+  freshPen(canvas = this.canvas, ratio = devicePixelRatio) {
     const { width, height } = this.plot._fullLayout;
-    this.pens = this.canvases.map((canvas) => {
-      const [wide, high] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-      if (canvas.width !== wide || canvas.height !== high) {
-        Object.assign(canvas, { width: wide, height: high });
-        Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-      }
-      const pen = canvas.getContext("2d");
-      pen.setTransform(wide / width, 0, 0, high / height, 0, 0);
-      pen.clearRect(0, 0, width, height);
-      return pen;
-    });
+    const [wide, high] = [width, height].map((size) => Math.round(size * ratio));
+    if (canvas.width !== wide || canvas.height !== high) {
+      Object.assign(canvas, { width: wide, height: high });
+      Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    }
+    const pen = canvas.getContext("2d");
+    pen.setTransform(wide / width, 0, 0, high / height, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    return pen;
   }
 
-  /** Calls `paint(under, over, frame)` with both pens clipped to a subplot. */
-  within(axes, paint) {
-    const frame = this.frame(axes);
-    for (const pen of this.pens) {
-      pen.save();
-      pen.beginPath();
-      pen.rect(frame.left, frame.top, frame.width, frame.height);
-      pen.clip();
+  /**
+   * Paints Plotly's markers from a copy, and hides them. The browser would otherwise go through a
+   * thousand SVG elements whenever a number beside the plot changes.
+   */
+  paintMarkers(pen) {
+    if (pen.canvas !== this.canvas) return; // a saved picture has Plotly's own
+    if (this.cloudIsStale) this.copyMarkers();
+    pen.save();
+    pen.resetTransform();
+    pen.drawImage(this.cloud, 0, 0);
+    pen.restore();
+  }
+
+  copyMarkers() {
+    this.cloudIsStale = false;
+    this.node.classList.add("bl-flat");
+    const pen = this.freshPen(this.cloud);
+    for (const group of this.plot.querySelectorAll(".scatterlayer .trace")) {
+      const marker = group.querySelector(".point");
+      if (!marker) continue;
+      const { x, y, xaxis, yaxis, marker: style } = group.__data__[0].trace;
+      const [frame, shape] = [this.frame([xaxis, yaxis]), new Path2D(marker.getAttribute("d"))];
+      clip(pen, frame);
+      pen.fillStyle = style.color;
+      const origin = pen.getTransform();
+      x.forEach((value, at) => {
+        pen.setTransform(origin.translate(frame.x(value), frame.y(y[at])));
+        pen.fill(shape);
+      });
+      pen.restore();
     }
-    paint(...this.pens, frame);
-    for (const pen of this.pens) pen.restore();
+  }
+
+  /** Calls `paint(frame)` with the pen clipped to a subplot. */
+  within(pen, axes, paint) {
+    const frame = this.frame(axes);
+    clip(pen, frame);
+    paint(frame);
+    pen.restore();
   }
 
   /** Widens the view, if need be, to show a point. */
@@ -169,13 +211,12 @@ export class Chart {
     const { width, height } = this.plot._fullLayout;
     const drawn = element("img", { src: await this.Plotly.toImage(this.plot, { width, height, scale: 2 }) });
     await drawn.decode();
-    const picture = element("canvas", { width: 2 * width, height: 2 * height });
-    const pen = picture.getContext("2d");
+    const pen = this.freshPen(element("canvas"), 2);
+    const picture = pen.canvas;
     pen.fillStyle = this.theme.paper;
-    pen.fillRect(0, 0, picture.width, picture.height);
-    for (const layer of [this.canvases[0], drawn, this.canvases[1]]) {
-      pen.drawImage(layer, 0, 0, picture.width, picture.height);
-    }
+    pen.fillRect(0, 0, width, height);
+    pen.drawImage(drawn, 0, 0, width, height);
+    this.paintInto(pen);
     element("a", { href: picture.toDataURL(), download: "bayeslab.png" }).click();
   }
 

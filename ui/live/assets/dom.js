@@ -11,7 +11,8 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 export function glyph({ glyph: mark, colour }) {
@@ -58,9 +59,10 @@ export function fill(parts, values) {
 /** A box for a number. `read` gives its value, or shows the hint and gives undefined. */
 export function numberBox(attributes, accepts, hint) {
   const box = element("input", { type: "number", step: "any", class: "bl-box", ...attributes });
-  const problem = element("div", { class: "bl-problem", role: "alert" });
+  const problem = element("div", { class: "bl-problem", role: "alert", hidden: true });
   const flag = (bad) => {
     box.setAttribute("aria-invalid", bad);
+    problem.hidden = !bad;
     setText(problem, bad ? hint : "");
   };
   const read = () => {

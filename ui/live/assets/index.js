@@ -10,6 +10,7 @@ import { Points } from "./points.js";
 // When one rerun ends just as the next begins, Streamlit may take every element off the page for
 // a moment. A plot therefore outlives its mount briefly, with its zoom, and is put back.
 const GRACE = 3000; // milliseconds
+const FRAME = 17;
 const plots = new Map();
 // Edits that the server has not yet confirmed. Each message carries all of them, and they outlive
 // a page, so none is lost when Streamlit merges reruns. Each new scene has them laid over it.
@@ -26,7 +27,8 @@ class LivePlot {
         this.repaint();
       },
     };
-    this.chart = new Chart(this.hooks.repaint, () => this.points?.doubleClick());
+    const paintInto = (pen) => paintScene(pen, this.chart, this.scene, this.values, this.points);
+    this.chart = new Chart(this.hooks.repaint, () => this.points?.doubleClick(), paintInto);
     enableHandles(this); // before the points listen, since a mean comes first
     this.panel = new Panel(this.hooks);
     this.stage = element("div", { class: "bl-stage" }, this.chart.node);
@@ -90,7 +92,8 @@ class LivePlot {
 
   /** Telling Streamlit takes a while, so the frame that shows the edit goes first. */
   tell() {
-    requestAnimationFrame(() => setTimeout(() => this.node.isConnected && this.scene.panel.length && this.report("edits", [...pending])));
+    const report = () => this.node.isConnected && this.scene.panel.length && this.report("edits", [...pending]);
+    requestAnimationFrame(() => setTimeout(report, FRAME));
   }
 
   repaint() {
@@ -101,10 +104,11 @@ class LivePlot {
   }
 
   paint() {
-    paintScene(this.chart, this.scene, this.values, this.points);
+    this.chart.paintInto(this.chart.freshPen());
     this.panel.update(this.values);
     const isHeld = this.panel.sliders.some(({ held }) => held !== undefined);
-    this.node.dataset.settled = !isHeld && !(this.panel.sliders.length && pending.length);
+    const settled = String(!isHeld && !(this.panel.sliders.length && pending.length));
+    if (this.node.dataset.settled !== settled) this.node.dataset.settled = settled;
   }
 
   destroy() {

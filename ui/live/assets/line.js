@@ -58,15 +58,15 @@ function follow(pen, frame, samples, height) {
 }
 
 /** Tints each stretch in the colour of its decision, and draws the thresholds. */
-export function paintDecisions(under, over, frame, model, { samples, cuts }, theme) {
+export function paintDecisions(pen, frame, model, { samples, cuts }, theme) {
   const edges = [samples[0].x, ...cuts, samples.at(-1).x];
   edges.slice(1).forEach((end, index) => {
     const start = edges[index];
-    under.fillStyle = `${model.classes[winnerAt(model, [(start + end) / 2])].colour}1c`;
-    under.fillRect(frame.x(start), frame.top, frame.x(end) - frame.x(start), frame.height);
+    pen.fillStyle = `${model.classes[winnerAt(model, [(start + end) / 2])].colour}1c`;
+    pen.fillRect(frame.x(start), frame.top, frame.x(end) - frame.x(start), frame.height);
   });
-  rule(over, frame, cuts);
-  stroke(over, theme.ink, 2.5);
+  rule(pen, frame, cuts);
+  stroke(pen, theme.ink, 2.5);
 }
 
 export function paintDensities(pen, frame, model, { samples, cuts }, theme) {

@@ -105,17 +105,18 @@ const CROWD = 600; // rows beyond which the rings are smaller and fainter
 /** A ring around each drawn row that the classes now get wrong. */
 export function paintMistakes(pen, frame, model, rows, theme) {
   // Stamping one small picture is several times faster than stroking a thousand circles.
+  const ratio = pen.getTransform().a;
   const [size, opacity] = rows.length > CROWD * (ROW_HEAD + model.size) ? [10, 0.5] : [14, 0.8];
-  const key = `${theme.ink} ${devicePixelRatio} ${size}`;
+  const key = `${theme.ink} ${ratio} ${size}`;
   if (ring.dataset.key !== key) {
     ring.dataset.key = key;
-    ring.width = ring.height = Math.ceil(size * devicePixelRatio);
+    ring.width = ring.height = Math.ceil(size * ratio);
     const stamp = ring.getContext("2d");
     stamp.arc(ring.width / 2, ring.width / 2, 0.4 * ring.width, 0, TURN);
     stamp.globalAlpha = opacity;
-    stroke(stamp, theme.ink, 1.1 * devicePixelRatio);
+    stroke(stamp, theme.ink, 1.1 * ratio);
   }
-  const corner = (centre) => Math.round(centre * devicePixelRatio - ring.width / 2);
+  const corner = (centre) => Math.round(centre * ratio - ring.width / 2);
   pen.save();
   pen.resetTransform(); // whole device pixels need no resampling
   for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {

@@ -37,7 +37,7 @@ class Slider {
 
   load(spec) {
     this.spec = spec;
-    this.tracks = null;
+    this.tracks = this.shown = null;
     this.stops = unpack(spec.tracks[spec.key]);
     const [min, step] = spec.step ? [this.stops[0], spec.step] : [0, 1];
     const max = spec.step ? this.stops.at(-1) : spec.count - 1;
@@ -65,8 +65,7 @@ class Slider {
 
   move() {
     const { valueAsNumber, min, step } = this.range;
-    this.typing = false;
-    this.exact.flag(false);
+    if (this.typing) this.exact.flag((this.typing = false));
     this.held = this.stops[Math.round((valueAsNumber - min) / step)];
     this.hooks.preview(this, this.held);
   }
@@ -102,6 +101,8 @@ class Slider {
 
   update(values) {
     const value = values[this.spec.key];
+    if (value === this.shown) return;
+    this.shown = value;
     // Round away the digits of a computed default, but none that were typed.
     const spread = this.spec.step ? Math.abs(value) / this.spec.step : 1;
     const brief = format(value, "number", Math.max(4, Math.ceil(Math.log10(spread + 1)) + 1));

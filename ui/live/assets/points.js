@@ -24,11 +24,16 @@ export class Points {
     this.tip = element("div", { class: "bl-tip", hidden: true });
     this.list = element("ol", { class: "bl-points" });
     this.node = element("section", { class: "bl-section" });
-    this.notice = element("div", { class: "bl-notice" });
+    this.notice = element("div", { class: "bl-notice", hidden: true });
     chart.node.append(this.notice, this.tip);
     chart.node.addEventListener("pointermove", (event) => this.hover(event.buttons ? null : this.locate(event)));
     chart.node.addEventListener("pointerleave", () => this.hover(null));
     chart.node.addEventListener("pointerdown", (event) => this.press(event), true);
+  }
+
+  announce(text) {
+    this.notice.hidden = !text;
+    setText(this.notice, text);
   }
 
   load(classifier) {

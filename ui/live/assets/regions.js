@@ -132,26 +132,23 @@ function trace({ cell, columns, rows, scores, merits, zones }, frame, count, con
   return { boundary, bands, places };
 }
 
-/** Shading and contours go under the data, the boundary over it. Gives the sole winner, if any. */
-export function paintRegions(under, over, frame, model, contours, ink) {
+/** Paints shading and contours. Gives the boundary, to go over the data, and any sole winner. */
+export function paintRegions(pen, frame, model, contours) {
   const { classes } = model;
   const nodes = evaluate(frame, model, CELL, contours);
   const { columns, rows } = nodes;
   if (sheet.width !== columns || sheet.height !== rows) [sheet.width, sheet.height] = [columns, rows];
   sheet.getContext("2d").putImageData(nodes.image, 0, 0);
-  under.drawImage(sheet, frame.left - CELL / 2, frame.top - CELL / 2, columns * CELL, rows * CELL);
+  pen.drawImage(sheet, frame.left - CELL / 2, frame.top - CELL / 2, columns * CELL, rows * CELL);
 
   const { boundary, bands } = trace(nodes, frame, classes.length, contours);
-  under.lineWidth = 1;
+  pen.lineWidth = 1;
   bands.forEach((band, c) => {
-    under.strokeStyle = `${classes[c].colour}a0`;
-    under.stroke(band);
+    pen.strokeStyle = `${classes[c].colour}a0`;
+    pen.stroke(band);
   });
-  Object.assign(over, { strokeStyle: ink, lineWidth: 2.5, lineCap: "square" });
-  over.stroke(boundary);
-  over.lineCap = "butt";
   const first = decidedIn(nodes.zones[0]);
-  return nodes.zones.every((zone) => decidedIn(zone) === first) ? classes[first] : null;
+  return { boundary, sole: nodes.zones.every((zone) => decidedIn(zone) === first) && classes[first] };
 }
 
 /** Another model's boundary, with its name on it so that colour is not needed to tell it. */

@@ -39,6 +39,18 @@ def translated(callback: Callable[[], Value]) -> Callable[[], Value]:
     return run
 
 
+def current_key(name: str, renew: bool = False) -> str:
+    """A widget's key. A new one makes Streamlit forget the widget's state."""
+    turn = st.session_state[f"{name}_turn"] = st.session_state.get(f"{name}_turn", 0) + renew
+    return f"{name}_{turn}"
+
+
+def while_current(name: str, callback: Callable[[], None]) -> Callable[[], None]:
+    """Streamlit still calls back for a replaced widget if a late message mentions it."""
+    key = current_key(name)
+    return lambda: callback() if current_key(name) == key else None
+
+
 def bound(
     widget: Callable[..., object],
     label: str,
@@ -51,12 +63,10 @@ def bound(
     """The settings are the only state, so nothing is lost when a page drops its widgets."""
     state, name = st.session_state, f"{key}_{language.get()}"  # choices are kept as their text
     # If the setting was changed elsewhere, a message already on its way still carries the old
-    # value, and would look like a new choice. Under a new key that message finds no widget.
-    turn = state.get(f"{name}_turn", 0)
-    state[f"{name}_turn"] = turn = turn + (state.get(f"{name}_{turn}", value) != value)
-    key = f"{name}_{turn}"
+    # value, and would look like a new choice. So the widget is replaced.
+    key = current_key(name, renew=state.get(current_key(name), value) != value)
     state[key] = value
-    widget(label, key=key, on_change=lambda: on_change(state[key]), **options)
+    widget(label, key=key, on_change=while_current(name, lambda: on_change(state[key])), **options)
 
 
 def select(
@@ -100,20 +110,19 @@ def editor(
     """
     state = st.session_state
     handed = state.pop(f"{name}_handed", {})
-    if any(
+    differs = any(
         row >= len(frame) or key not in frame or frame.at[row, key] != value
         for row, changes in handed.items()
         for key, value in changes.items()
-    ):
-        state[f"{name}_turn"] = state.get(f"{name}_turn", 0) + 1
-    key = f"{name}_{state.get(f'{name}_turn', 0)}"
+    )
+    key = current_key(name, renew=differs)
 
     def take() -> None:
         if edits := {int(row): changes for row, changes in state[key]["edited_rows"].items()}:
             state[f"{name}_handed"] = edits
             on_edit(edits)
 
-    st.data_editor(frame, key=key, on_change=take, hide_index=True, **options)
+    st.data_editor(frame, key=key, on_change=while_current(name, take), hide_index=True, **options)
 
 
 def fold(label: str, key: str, draw: Callable[[], None]) -> None:

@@ -19,17 +19,19 @@ def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None
 
     It accepts any file name, since the format is known by the content.
     """
-    turn = st.session_state.setdefault(f"{name}_turn", 0)
-    key = f"{name}_{turn}"
+    key = controls.current_key(name)
 
     def take() -> None:
         if uploads := st.session_state[key]:
             with st.spinner(_("Reading the data…"), show_time=True):
                 on_upload(tuple(File(upload.name, upload.getvalue()) for upload in uploads))
-            st.session_state[f"{name}_turn"] = turn + 1
+            controls.current_key(name, renew=True)
 
     st.file_uploader(
-        label, accept_multiple_files=True, key=key, on_change=controls.translated(take)
+        label,
+        accept_multiple_files=True,
+        key=key,
+        on_change=controls.while_current(name, controls.translated(take)),
     )
 
 

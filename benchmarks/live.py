@@ -22,7 +22,7 @@ from harness import STREAMLIT, chromium, go_to, serve, settle, upload
 HERE = Path(__file__).resolve().parent
 DRAG_SECONDS = 3
 DRAG_STEP = 3  # pixels between pointer events
-PRESSES = 15
+PRESSES = 9
 PEER_ROWS = 1000
 FIRST_MEAN = """plot => {
   const {xaxis, yaxis} = plot._fullLayout, {x, y} = plot.getBoundingClientRect();

@@ -13,7 +13,7 @@ from .settings import Point, Rule
 from .stats.boundary import Shape
 from .stats.rates import Errors
 from .stats.recipe import Covariance
-from .tables.dataset import Dataset, Note
+from .tables.dataset import Note
 
 
 class Summary(NamedTuple):
@@ -44,14 +44,6 @@ RULE_TITLES: dict[Rule, Text] = {
 
 def divisor(ddof: int) -> str:
     return "N − 1" if ddof else "N"
-
-
-def class_counts(data: Dataset) -> Summary:
-    rows = [
-        [class_title(name), f"{count:,}", percent(count / max(len(data.used), 1))]
-        for name, count in zip(data.classes, data.counts, strict=True)
-    ]
-    return Summary([_("Class"), _("Rows"), _("Share")], rows)
 
 
 def notes(entries: Iterable[Note], with_file: bool) -> Summary:

@@ -52,10 +52,19 @@ def press(page, text):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).scroll_into_view_if_needed()
-    settle(page, 100)  # the list closes if the page is still scrolling
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
+    """Streamlit closes an open list whenever the page scrolls, as it may on the first click."""
+    control, entry = (
+        page.get_by_role("combobox", name=label),
+        page.get_by_role("option", name=option),
+    )
+    for _attempt in range(4):
+        control.click()
+        settle(page, 200)
+        if entry.count():
+            break
+        page.keyboard.press("Escape")
+        control.blur()
+    entry.first.click()
     settle(page)
 
 

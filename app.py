@@ -5,8 +5,10 @@ import streamlit as st
 from core.language import Refusal, _
 from ui import shell
 from ui.controls import menu
+from ui.keeper import awaits_copy, keep
 from ui.links import open_link, show_link
 from ui.notices import show_fault, show_refused_change
+from ui.saving import show_menu
 from ui.session import current_session
 
 # Any menu item brings the menu, and with it the choice of a light or dark theme.
@@ -24,12 +26,16 @@ shell.apply_style()
 st.logo(shell.HERE / "logo.svg", size="large")
 
 session = current_session()
-open_link(session)
-session.take_edits()
-with corner:
-    menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
-show_refused_change(session)
-try:
-    shell.run_page(page)
-except Refusal as refusal:
-    show_fault(session, refusal, session.work)
+unseen = st.container(key="unseen")
+if not awaits_copy(session, open_link(session), unseen):
+    session.take_edits()
+    with corner:
+        menu(_("My work"), "work", lambda: show_menu(session), type="tertiary")
+        menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
+    show_refused_change(session)
+    try:
+        shell.run_page(page)
+    except Refusal as refusal:
+        show_fault(session, refusal, session.work)
+    with unseen:  # last, so that only work that can be shown is kept
+        keep(session)

@@ -1,11 +1,11 @@
 """BayesLab's library: everything that runs without a browser."""
 
 from .language import Refusal
+from .opening import load
 from .stats.fitting import fit, from_parameters
 from .stats.model import Model
 from .stats.theory import bayes_error
 from .stats.validation import leave_one_out
-from .study import load
 from .tables.dataset import Dataset
 
 __all__ = [

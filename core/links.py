@@ -3,19 +3,18 @@
 import base64
 import json
 import zlib
+from dataclasses import replace
 from typing import NamedTuple
 
 from .classification import classify
-from .estimation import LARGEST, check_belief
-from .evaluation import MOST_FOLDS
 from .examples import EXAMPLES
-from .iris_lab import check_lab
 from .language import Refusal
 from .plain import from_plain, to_plain
-from .presets import PRESETS
-from .sandbox import model_of, sampled
-from .settings import Settings
+from .sandbox import sampled
+from .settings import Report, Settings
 from .study import Study
+from .validity import DAMAGE, check_settings
+from .work import Work
 
 VERSION = 1
 MOST_BYTES = 200_000  # unpacked
@@ -28,13 +27,12 @@ class Link(NamedTuple):
     settings: Settings
 
 
-def write_link(study: Study, example: str | None) -> str:
+def write_link(work: Work) -> str:
     """With uploaded data, whose names and cells are in the settings, only the sandbox goes in."""
-    settings = study.settings
-    if example is None and settings.drawn is None:
+    example = work.example
+    settings = replace(work.study.settings, test_classes={}, report=Report())
+    if work.is_own:
         example, settings = "survey", Settings(sandbox=settings.sandbox)
-    elif study.test_files:
-        settings = study.tested_on(()).settings
     text = json.dumps(
         to_plain(Link(VERSION, example, settings)), ensure_ascii=False, separators=(",", ":")
     ).encode()
@@ -44,7 +42,7 @@ def write_link(study: Study, example: str | None) -> str:
     return code
 
 
-def read_link(code: str) -> tuple[Study, str | None]:
+def read_link(code: str) -> Work:
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(code + "=="), MOST_BYTES)
@@ -57,45 +55,14 @@ def read_link(code: str) -> tuple[Study, str | None]:
             else EXAMPLES[link.example or ""].open()
         )
         study = Study(files.files, link.settings)
-        _check(study)
+        check_settings(study)
+        classify(study)
     except Refusal as refusal:
         raise Refusal(
             "The link has a bad value, so the defaults are shown. {reason}", reason=refusal.text
         ) from refusal
-    except (ValueError, TypeError, LookupError, RecursionError, OverflowError, zlib.error) as error:
+    except (*DAMAGE, zlib.error) as error:
         raise Refusal(
             "The link is damaged or incomplete, so the defaults are shown. Ask for it again."
         ) from error
-    return study, None if link.settings.drawn else link.example
-
-
-def _check(study: Study) -> None:
-    """What the controls would never have let through."""
-    settings = study.settings
-    if settings.sandbox:
-        model_of(settings.sandbox)
-    for (_feature, name), belief in settings.beliefs.items():
-        check_belief(belief, name)
-    check_lab(settings.lab)
-    rows = [
-        *settings.cleaning.dropped,
-        *settings.cleaning.restored,
-        *(row for row, _ in settings.corrections),
-    ]
-    coordinates = [
-        value for points in settings.points.values() for point in points for value in point
-    ]
-    if not (
-        all(0 <= row < len(study.original) for row in rows)
-        and all(
-            len(point) == len(key) for key, points in settings.points.items() for point in points
-        )
-        and all(abs(value) <= LARGEST for value in (*coordinates, *settings.slice.values()))
-        and all(name != "" for name in settings.cleaning.renames.values())
-        and (settings.sandbox is None or settings.sandbox.preset in (None, *PRESETS))
-        and 2 <= settings.folds <= MOST_FOLDS
-        and settings.seed >= 0
-        and 1e-6 <= settings.held_rate <= 1 - 1e-6
-        and classify(study).model.priors.all()
-    ):
-        raise ValueError(settings)
+    return Work(study, None if link.settings.drawn else link.example)

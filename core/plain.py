@@ -8,23 +8,27 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 
-def to_plain(value: Any) -> Any:
-    """Fields at their default are omitted. A mapping becomes a list of pairs."""
+def to_plain(value: Any, whole: bool = False) -> Any:
+    """A mapping becomes a list of pairs. Unless `whole`, fields at their default are omitted."""
     if is_dataclass(value):
-        defaults = {
-            f.name: f.default if f.default_factory is MISSING else f.default_factory()
-            for f in fields(value)
-        }
-        return {
-            name: to_plain(item) for name, item in vars(value).items() if item != defaults[name]
-        }
+        return {k: to_plain(v, whole) for k, v in (vars(value) if whole else chosen(value)).items()}
     if hasattr(value, "_asdict"):
-        return {name: to_plain(item) for name, item in value._asdict().items()}
+        return {name: to_plain(item, whole) for name, item in value._asdict().items()}
     if isinstance(value, Mapping):
-        return [to_plain(pair) for pair in value.items()]
+        return [to_plain(pair, whole) for pair in value.items()]
     if isinstance(value, tuple | frozenset):
-        return [to_plain(item) for item in (value if isinstance(value, tuple) else sorted(value))]
+        items = value if isinstance(value, tuple) else sorted(value)
+        return [to_plain(item, whole) for item in items]
     return value
+
+
+def chosen(value: Any) -> dict[str, Any]:
+    """The fields of a dataclass that are not at their default."""
+    defaults = {
+        f.name: f.default if f.default_factory is MISSING else f.default_factory()
+        for f in fields(value)
+    }
+    return {name: item for name, item in vars(value).items() if item != defaults[name]}
 
 
 def from_plain(kind: Any, value: Any) -> Any:

@@ -15,6 +15,10 @@ Point: TypeAlias = tuple[float, ...]
 Rule: TypeAlias = Literal["error", "risk", "hold"]
 Method: TypeAlias = Literal["training", "leave_one_out", "k_fold", "test"]
 View: TypeAlias = Literal["errors", "mistakes", "roc", "sizes", "ranking", "normality", "scoring"]
+Section: TypeAlias = Literal[
+    "data", "conventions", "histograms", "likelihood", "bayesian", "model", "boundary", "points",
+    "errors", "roc", "normality", "sizes", "discussion", "rows",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,17 @@ class Drawn:
 
 
 @dataclass(frozen=True)
+class Report:
+    """What goes into the report. Empty values take defaults that suit the data."""
+
+    sections: tuple[Section, ...] | None = None
+    features: tuple[str, ...] = ()  # those that get histograms and written-out estimates
+    language: Literal["en", "zh"] | None = None  # by default the page's
+    title: str = ""
+    names: str = ""
+
+
+@dataclass(frozen=True)
 class Settings:
     # The data. Columns are given by header or 1-based position; None and () ask for a guess.
     reading: Reading = field(default_factory=Reading)
@@ -97,6 +112,8 @@ class Settings:
     # Given models.
     sandbox: Sandbox | None = None  # None until it is first changed
     drawn: Drawn | None = None  # if the data is a sample from a sandbox
+
+    report: Report = field(default_factory=Report)
 
     # The view.
     view: View = "errors"  # of the Evaluate page

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from .language import Refusal
 from .lazy import lazy
 from .settings import Settings
 from .tables import guess
-from .tables.dataset import Cleaning, Dataset, Labelled
+from .tables.dataset import Dataset, Labelled
 from .tables.files import File
 from .tables.holdout import held_out
-from .tables.numbers import Mark
 from .tables.reading import Reading, read_table
 from .tables.table import Table
 
@@ -29,7 +27,6 @@ _STAGES = {
     "features": ["features"],
     "test": ["test_classes"],
 }
-Source: TypeAlias = str | PathLike[str] | File
 
 MAX_DATASETS = 16
 MAX_RESULTS = 64
@@ -158,31 +155,3 @@ class Study:
         if not self.test_files:
             return None
         return held_out(self.test_table, self.dataset, self.settings.test_classes)
-
-
-def load(
-    *files: Source | list[Source],
-    label: str | int | None = None,
-    features: Sequence[str | int] = (),
-    sheet: str | None = None,
-    header_row: int | None = None,
-    decimal: Mark | None = None,
-    keep_wild: bool = False,
-) -> Dataset:
-    """Read and clean one or more files, as the dashboard does.
-
-    Columns are given by header or 1-based position, and guessed if omitted. The result has `X`,
-    `y`, `features`, `classes` and `left_out`. Raises `Refusal`, a ValueError, for unusable input.
-    """
-    settings = Settings(
-        reading=Reading(None if sheet is None else str(sheet), header_row, decimal),
-        label=None if label is None else str(label),
-        cleaning=Cleaning(keep_wild=keep_wild),
-        features=(features,) if isinstance(features, str) else tuple(map(str, features)),
-    )
-    sources = (one for given in files for one in (given if isinstance(given, list) else [given]))
-    opened = tuple(one if isinstance(one, File) else File.open(one) for one in sources)
-    dataset = Study(opened, settings).dataset
-    if not len(dataset.used):
-        raise dataset.empty()
-    return dataset

@@ -46,21 +46,22 @@ if refusal := fault(study, classify) or fault(study, lambda s: s.using(s.measure
 table, left_out = st.columns([1.5, 1], gap="medium")
 with table:
     editor.edit_table(session, data)
-if not data:
-    st.stop()
-with left_out:
-    record.show_left_out(session, data)
+if data:
+    with left_out:
+        record.show_left_out(session, data)
 
-record.offer_downloads(session, data)
-fold(
-    _("Scatter matrix, to help choose features"),
-    "matrix",
-    lambda: show_scene(scatter_matrix(study), key="matrix", height=680),
-)
-fold(
-    _("Corrected, tidied and unusual cells"),
-    "notes",
-    partial(record.show_other_notes, session, data),
-)
-fold(_("Rename, merge or switch off classes"), "classes", partial(classes.edit_classes, session))
-fold(_("A separate test file"), "test", partial(classes.choose_test_file, session))
+    record.offer_downloads(session, data)
+    fold(
+        _("Scatter matrix, to help choose features"),
+        "matrix",
+        lambda: show_scene(scatter_matrix(study), key="matrix", height=680),
+    )
+    fold(
+        _("Corrected, tidied and unusual cells"),
+        "notes",
+        partial(record.show_other_notes, session, data),
+    )
+    fold(
+        _("Rename, merge or switch off classes"), "classes", partial(classes.edit_classes, session)
+    )
+    fold(_("A separate test file"), "test", partial(classes.choose_test_file, session))

@@ -58,11 +58,13 @@ def chromium() -> Iterator[Browser]:
 
 
 _SETTLED = """quiet => {
+  const CHARTS = '.stBidiComponent:not(.st-key-unseen *, .st-key-preview *)';
   const plots = [...document.querySelectorAll('.bl-live')];
   const idle = document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-testid=stFileChip], [data-testid=stSkeleton]')
+    && !document.querySelector('.st-key-restoring, [data-busy=true]')
     && document.querySelector('.st-key-lang, .js-plotly-plot')
-    && plots.length === document.querySelectorAll('.stBidiComponent').length
+    && plots.length === document.querySelectorAll(CHARTS).length
     && plots.every(plot => plot.dataset.settled === 'true');
   if (!idle) window.idleSince = performance.now();
   return performance.now() - (window.idleSince ??= performance.now()) > quiet;

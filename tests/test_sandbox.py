@@ -26,6 +26,7 @@ from core.stats.boundary import SHAPES, conic_between
 from core.stats.thresholds import thresholds
 from core.study import Study
 from core.tables.dataset import Cleaning
+from core.work import Work
 from samples import TABLE, csv_file
 from test_scenes import sliders, tracks
 
@@ -140,10 +141,10 @@ def test_a_link_restores_every_setting():
         rule="hold",
     )
     study = apply_edit(study, ["class_prior", "virginica"], 0.123)
-    opened, example = read_link(write_link(study, "iris"))
+    opened, example, _unlabelled = read_link(write_link(Work(study, "iris")))
     assert (opened.settings, opened.files, example) == (study.settings, study.files, "iris")
     sample = sampled(Drawn(preset("duda"), 50, 1))
-    assert read_link(write_link(sample, None))[0].files == sample.files
+    assert read_link(write_link(Work(sample)))[0].files == sample.files
 
 
 def test_a_link_holds_nothing_of_an_upload():
@@ -151,7 +152,7 @@ def test_a_link_holds_nothing_of_an_upload():
         (csv_file(TABLE),),
         Settings(label="性别", corrections={(0, "编号"): "secret"}, sandbox=preset("duda")),
     )
-    assert read_link(write_link(study, None))[0].settings == Settings(sandbox=preset("duda"))
+    assert read_link(write_link(Work(study)))[0].settings == Settings(sandbox=preset("duda"))
 
 
 def link(settings, **more):

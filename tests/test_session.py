@@ -4,8 +4,9 @@ from core.edits import apply_edit, points_of, with_classes
 from core.presets import preset
 from core.settings import Settings
 from core.study import Study
+from core.work import Work
 from samples import TABLE, csv_file
-from ui.session import Session, Work
+from ui.session import Session
 
 
 def test_undo_takes_back_the_data_change_only():

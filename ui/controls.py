@@ -234,7 +234,8 @@ def downloads(source: str, offers: Sequence[tuple[str, str, Callable[[], bytes]]
     """Each offer is a label, the end of a file name, and what makes the file on a click."""
     with st.container(horizontal=True):
         for label, name, make in offers:
-            file = f"{PurePath(source).stem}-{name}"
-            st.download_button(
-                label, translated(make), file, icon=":material/download:", on_click="ignore"
-            )
+            download(label, f"{PurePath(source).stem}-{name}", make)
+
+
+def download(label: str, file: str, make: Callable[[], bytes]) -> None:
+    st.download_button(label, translated(make), file, icon=":material/download:", on_click="ignore")

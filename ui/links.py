@@ -6,24 +6,21 @@ from core.language import Refusal, _
 from core.links import read_link, write_link
 
 from .notices import show_refusal
-from .session import Refused, Session, Work
+from .session import Session
 
 PARAMETER = "s"
 
 
-def open_link(session: Session) -> None:
+def open_link(session: Session) -> bool:
+    """Whether the address held a link."""
     if code := st.query_params.pop(PARAMETER, None):
-        try:
-            session.work = Work(*read_link(code))
-        except Refusal as refusal:
-            session.refused = Refused(refusal, None)
+        session.restore(lambda: read_link(code))
+    return bool(code)
 
 
 def show_link(session: Session, path: str) -> None:
-    study, example = session.work
-    own = example is None and study.settings.drawn is None
     with st.container(width=420):
-        if own and path != "sandbox":
+        if session.work.is_own and path != "sandbox":
             st.caption(
                 _(
                     "Your own data never goes into a link. Links work for the sandbox and the "
@@ -32,7 +29,7 @@ def show_link(session: Session, path: str) -> None:
             )
             return
         try:
-            code = write_link(study, example)
+            code = write_link(session.work)
         except Refusal as refusal:
             show_refusal(refusal)
             return

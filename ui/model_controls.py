@@ -14,6 +14,7 @@ from core.edits import class_choices, with_classes
 from core.language import _
 from core.stats.arrays import Floats
 from core.stats.losses import checked_losses
+from core.stats.theory import HELD_RATE_LIMITS
 from core.summaries import COVARIANCE_TITLES, RULE_TITLES
 from core.tables.guess import numeric_columns
 
@@ -161,8 +162,8 @@ def rule_controls(session: Session) -> None:
                 "held_rate",
                 settings.held_rate,
                 lambda rate: session.propose(held_rate=rate),
-                min_value=1e-6,
-                max_value=1 - 1e-6,
+                min_value=HELD_RATE_LIMITS[0],
+                max_value=HELD_RATE_LIMITS[1],
                 step=0.01,
                 format="%g",
             )

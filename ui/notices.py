@@ -9,9 +9,10 @@ from core.examples import EXAMPLES
 from core.language import Refusal, Text, _
 from core.tables.dataset import Dataset
 from core.tables.reading import ALL_SHEETS
+from core.work import Work
 
 from .controls import DECIMAL_MARKS
-from .session import Session, Work
+from .session import Session
 from .shell import PAGES
 from .text import literal, markdown
 
@@ -90,4 +91,4 @@ def show_refused_change(session: Session) -> None:
                 st.button(
                     _("Go on anyway, and fix it here"), on_click=session.offer, args=(work, False)
                 )
-            st.button(_("Dismiss"), on_click=session.change)
+            st.button(_("Dismiss"), on_click=session.dismiss)

@@ -14,10 +14,11 @@ from core.presets import PRESETS, preset
 from core.settings import Drawn, Sandbox
 from core.stats.arrays import Floats
 from core.study import Study
+from core.work import Work
 
 from . import controls
 from .model_controls import loss_editor
-from .session import Session, Work
+from .session import Session
 from .shell import PAGES
 
 FITTED = "fitted"

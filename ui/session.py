@@ -14,17 +14,13 @@ from core.edits import apply_edit, without_stale_choices
 from core.examples import EXAMPLES
 from core.language import Refusal
 from core.study import Study
-from core.tables.files import File
+from core.work import Work
 
 from .live import reported_edits
 
 UNDO_STEPS = 30
 DATA_SETTINGS = ("reading", "corrections", "label", "cleaning", "features", "test_classes")
-
-
-class Work(NamedTuple):
-    study: Study
-    example: str | None = None  # the key of a built-in example; None for the visitor's own files
+LASTING_SETTINGS = {"sandbox", "report"}  # they outlive a change of files
 
 
 class Refused(NamedTuple):
@@ -45,13 +41,22 @@ class Session:
     refused: Refused | None = None
     history: deque[Work] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
     problems: dict[str, Problem] = field(default_factory=dict)  # by control
-    unlabelled: tuple[File, ...] = ()  # to be scored
     confirmed: int = 0  # the number of the last edit taken from the live plot
     _editing: Lock = field(default_factory=Lock)
+
+    def __post_init__(self) -> None:
+        self._opening = self.work
+
+    @property
+    def untouched(self) -> bool:
+        return self.work is self._opening
 
     @property
     def study(self) -> Study:
         return self.work.study
+
+    def dismiss(self) -> None:
+        self.refused = None
 
     def change(self, **changes: Any) -> None:
         """Change a setting that cannot make the data unusable."""
@@ -82,10 +87,23 @@ class Session:
             if work.study.files is not self.study.files:
                 self.history.clear()
                 self.problems.clear()
-                work = work._replace(study=work.study.changed(sandbox=self.study.settings.sandbox))
+                work = work._replace(study=_inheriting(work.study, self.study))
             if _data_choices(work.study) != _data_choices(self.study):
                 self.history.append(self.work)
             self.work, self.refused = work, None
+
+    def restore(self, read: Callable[[], Work]) -> None:
+        """Take on a link or saved work, whole. Undo leads back to what was open."""
+        try:
+            work = read()
+        except Refusal as refusal:
+            self.refused = Refused(refusal, None)
+            return
+        self.problems.clear()
+        self.history.clear()
+        if not self.untouched:
+            self.history.append(self.work)
+        self.work, self.refused = work, None
 
     @contextmanager
     def checking(self, control: str, typed: Any) -> Iterator[None]:
@@ -103,7 +121,7 @@ class Session:
         kept = (
             vars(now).keys() - DATA_SETTINGS
             if work.study.files is self.study.files
-            else {"sandbox"}
+            else LASTING_SETTINGS
         )
         study = work.study.changed(**{name: getattr(now, name) for name in kept})
         with suppress(Refusal):
@@ -122,6 +140,10 @@ class Session:
                 except Refusal as refusal:
                     self.refused = Refused(refusal, None)
                 self.confirmed = edit["number"]
+
+
+def _inheriting(study: Study, before: Study) -> Study:
+    return study.changed(**{name: getattr(before.settings, name) for name in LASTING_SETTINGS})
 
 
 def _data_choices(study: Study) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from ..display import class_title
 from ..estimation import FREEDOM_LIMITS, LARGEST, SMALLEST, Estimate
 from ..language import Text, _, translate
 from ..stats.arrays import Floats
+from ..stats.theory import HELD_RATE_LIMITS
 from .style import Spec, look
 
 # A slider is about 200 pixels long, and should have a stop for each.
@@ -70,7 +71,7 @@ def log_scale(low: float, high: float, whole_decades: bool = True) -> Scale:
 LOSS_RATIO = log_scale(0.01, 100)._replace(
     limits=(1e-9, 1e9), hint=Text("Give a number from 1e-9 to 1e9.")
 )
-RATE = PROBABILITY._replace(stops=np.arange(1, 201) / 400, step=0.0025, limits=(1e-6, 1 - 1e-6))
+RATE = PROBABILITY._replace(stops=np.arange(1, 201) / 400, step=0.0025, limits=HELD_RATE_LIMITS)
 
 
 def count_scale(most: int) -> Scale:

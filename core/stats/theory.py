@@ -27,6 +27,9 @@ class ModelError:
         return self.value
 
 
+HELD_RATE_LIMITS = (1e-6, 1 - 1e-6)
+
+
 class Bounds(NamedTuple):
     bhattacharyya: float
     chernoff: float
@@ -103,7 +106,7 @@ def neyman_pearson(model: Model, held: int, rate: float) -> Model:
     """The model that misclassifies class `held` at `rate`, and the other as seldom as it can."""
     if len(model.classes) != 2:
         raise Refusal("The Neyman–Pearson rule needs two classes. Switch the others off.")
-    if not 1e-6 <= rate <= 1 - 1e-6:
+    if not HELD_RATE_LIMITS[0] <= rate <= HELD_RATE_LIMITS[1]:
         raise Refusal("The error rate to hold must be between 0.000001 and 0.999999.")
     ratio = Ratio.of(model.forms, held, 1 - held)
     if ratio.deviation < 1e-12 or not model.priors.all():

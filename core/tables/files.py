@@ -14,6 +14,7 @@ from .workbooks import read_compound, read_zipped
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 DOCUMENTS = ("%PDF", "{\\rtf")
 ZIP = b"PK\x03\x04"
+SAVED_WORK = "bayeslab-work.json"  # the member by which a ZIP file is known to be saved work
 # A compound file, or the bare records of Excel 2 to 5, which some exporters still write.
 XLS = (b"\xd0\xcf\x11\xe0", b"\x09\x00\x04\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
 
@@ -36,11 +37,23 @@ class File(NamedTuple):
                 file=str(path),
             ) from error
 
+    @property
+    def is_saved_work(self) -> bool:
+        """Also if it is cut short: the name stands in the ZIP file's first header and its index."""
+        ends = self.data[:100] + self.data[-20_000:]
+        return self.data.startswith(ZIP) and SAVED_WORK.encode() in ends
+
 
 def read_grids(file: File) -> list[Grid]:
     """One Grid for each visible sheet."""
     name, data = file
     check_file_size(name, len(data))
+    if file.is_saved_work:
+        raise Refusal(
+            "{file} is saved work, not a table. Open it under My work, or give it to bayeslab "
+            "report.",
+            file=name,
+        )
     if not data.startswith((ZIP, *XLS)):
         return _read_text(name, data)
     with parsing(name):

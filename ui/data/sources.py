@@ -3,15 +3,20 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.examples import EXAMPLES
 from core.language import _
+from core.opening import open_work
 from core.settings import Settings
 from core.study import Study
 from core.tables.files import File
+from core.work import Work
 
 from .. import controls
-from ..session import Session, Work, fault
+from ..session import Session, fault
 
 
 def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None]) -> None:
@@ -26,6 +31,7 @@ def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None
             with st.spinner(_("Reading the data…"), show_time=True):
                 on_upload(tuple(File(upload.name, upload.getvalue()) for upload in uploads))
             controls.current_key(name, renew=True)
+            _release(uploads)
 
     st.file_uploader(
         label,
@@ -35,7 +41,19 @@ def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None
     )
 
 
+def _release(uploads: list[UploadedFile]) -> None:
+    """Streamlit would hold every upload until the session ends."""
+    if (context := get_script_run_ctx()) and isinstance(
+        manager := context.uploaded_file_mgr, MemoryUploadedFileManager
+    ):
+        for upload in uploads:
+            manager.remove_file(context.session_id, upload.file_id)
+
+
 def open_files(session: Session, files: tuple[File, ...]) -> None:
+    if any(file.is_saved_work for file in files):
+        session.restore(lambda: open_work(files))
+        return
     study = Study(files, Settings())
     # Files that hold one class each are often uploaded one after the other.
     waiting = session.refused and session.refused.work

@@ -24,13 +24,15 @@ def show_scoring(session: Session, result: Classification) -> None:
     def take(files: tuple[File, ...]) -> None:
         with session.checking("scoring", None):
             score_file(classify(session.study), files)
-            session.unlabelled = files
+            session.work = session.work._replace(unlabelled=files)
 
     uploader(_("Rows to classify, with the model's features as columns"), "scoring", take)
     controls.show_problem(session, "scoring")
-    if not session.unlabelled:
+    if not (files := session.work.unlabelled):
         return
-    scored = score_file(result, session.unlabelled)
+    scored = session.study.remembered(
+        ("scored", result.key, hash(files)), lambda: score_file(result, files)
+    )
     counts = Text(
         "{files}: {scored:,} of {rows:,} rows are classified. The others stay in place with their "
         "reason.",

@@ -72,3 +72,9 @@ export function numberBox(attributes, accepts, hint) {
   };
   return { box, problem, read, flag };
 }
+
+/** A parcel from ui.components. */
+export function unwrap(bytes) {
+  const end = bytes.indexOf(10);
+  return { message: JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), payload: bytes.subarray(end + 1) };
+}

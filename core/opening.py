@@ -1,0 +1,61 @@
+"""Paths or uploads -> a Study, from data files or from saved work."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+from .language import Refusal
+from .saved import read_work
+from .settings import Settings
+from .study import Study
+from .tables.dataset import Cleaning, Dataset
+from .tables.files import File
+from .tables.numbers import Mark
+from .tables.reading import Reading
+from .work import Work
+
+Source: TypeAlias = str | PathLike[str] | File
+
+
+def open_work(files: tuple[File, ...]) -> Work:
+    saved = [file for file in files if file.is_saved_work]
+    if saved and len(files) > 1:
+        raise Refusal("{file} is saved work. Open it by itself.", file=saved[0].name)
+    return read_work(saved[0]) if saved else Work(Study(files, Settings()))
+
+
+def open_study(*files: Source, test: Sequence[Source] = (), **settings: Any) -> Study:
+    """Data files or one file of saved work, with any of the fields of `Settings` changed."""
+    study = open_work(_opened(files)).study
+    return (study.tested_on(_opened(test)) if test else study).changed(**settings)
+
+
+def load(
+    *files: Source | list[Source],
+    label: str | int | None = None,
+    features: Sequence[str | int] = (),
+    sheet: str | None = None,
+    header_row: int | None = None,
+    decimal: Mark | None = None,
+    keep_wild: bool = False,
+) -> Dataset:
+    """Read and clean one or more files, as the dashboard does.
+
+    Columns are given by header or 1-based position, and guessed if omitted. The result has `X`,
+    `y`, `features`, `classes` and `left_out`. Raises `Refusal`, a ValueError, for unusable input.
+    """
+    settings = Settings(
+        reading=Reading(None if sheet is None else str(sheet), header_row, decimal),
+        label=None if label is None else str(label),
+        cleaning=Cleaning(keep_wild=keep_wild),
+        features=(features,) if isinstance(features, str) else tuple(map(str, features)),
+    )
+    sources = [one for given in files for one in (given if isinstance(given, list) else [given])]
+    dataset = Study(_opened(sources), settings).dataset
+    if not len(dataset.used):
+        raise dataset.empty()
+    return dataset
+
+
+def _opened(sources: Sequence[Source]) -> tuple[File, ...]:
+    return tuple(one if isinstance(one, File) else File.open(one) for one in sources)

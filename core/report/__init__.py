@@ -1,0 +1,1 @@
+"""Study -> one description of the report -> Word, HTML, Excel and a script."""

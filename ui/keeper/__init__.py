@@ -1,0 +1,98 @@
+"""A copy of the work in the visitor's own browser, which outlives a reload, sleep or a restart.
+
+The browser holds the saved work's contents, which every rerun renews, and its data, which it
+asks for once. A cookie tells a new session that there is a copy to wait for.
+"""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.language import _
+from core.saved import SUFFIX, check_size, contents_of, read_work, write_work
+from core.tables.files import File
+
+from ..components import mount, parcel, reported
+from ..data.sources import uploader
+from ..session import Session, fault
+
+COOKIE = "bayeslab_kept"  # the browser adds its port
+
+
+@dataclass
+class Keeper:
+    waiting: bool  # for the browser's copy
+    keeping: bool = True
+    linked: bool = False  # a link's work does not displace the work that new tabs open with
+    token: str = field(default_factory=secrets.token_hex)  # tells one session from the next
+    files: tuple[File, ...] = ()
+    digest: str = ""
+
+    def digest_of(self, files: tuple[File, ...]) -> str:
+        if files != self.files:
+            digests = (hashlib.sha256(file.data).digest() for file in files)
+            self.files, self.digest = files, hashlib.sha256(b"".join(digests)).hexdigest()
+        return self.digest
+
+
+def current_keeper() -> Keeper:
+    if "copy" not in st.session_state:
+        st.session_state["copy"] = Keeper(any(c.startswith(COOKIE) for c in st.context.cookies))
+    keeper: Keeper = st.session_state["copy"]
+    return keeper
+
+
+def awaits_copy(session: Session, linked: bool, unseen: DeltaGenerator) -> bool:
+    """Whether the page must wait. If so, shows that, and takes the copy in as an upload."""
+    keeper = current_keeper()
+    keeper.linked |= linked
+
+    def go_on() -> None:
+        keeper.waiting = False
+
+    def take(files: tuple[File, ...]) -> None:
+        contents, _newline, data = files[0].data.partition(b"\n")
+        session.restore(lambda: read_work(File(_("browser-copy") + SUFFIX, data), contents))
+        go_on()
+
+    if not session.untouched or reported("watch", "lacking") == keeper.token:
+        go_on()
+    with unseen:
+        message = {"waiting": keeper.waiting, "token": keeper.token, "cookie": COOKIE}
+        mount("keeper", "watch", parcel(message), ("lacking", "awake"), css=None)
+    if keeper.waiting:
+        with st.container(key="restoring"):
+            st.caption(_("Bringing back your work from this browser…"))
+            st.button(_("Start afresh"), on_click=go_on)
+            uploader(_("The copy in this browser"), "handover", take)
+    return keeper.waiting
+
+
+@st.fragment
+def keep(session: Session) -> None:
+    """A fragment, so that sending the data does not run the page again."""
+    keeper, work = current_keeper(), session.work
+    message: dict[str, object] = {"task": "expire", "token": keeper.token, "cookie": COOKIE}
+    payload = b""
+    if not keeper.keeping:
+        message["task"] = "clear"
+    elif fault(work.study, lambda _study: check_size(work)):
+        message["task"] = "forget"
+    elif not session.untouched:
+        message |= {
+            "task": "keep",
+            "contents": contents_of(work),
+            "digest": keeper.digest_of(work.files),
+            "linked": keeper.linked,
+            "own": work.is_own,
+        }
+        if reported("keeper", "state") == keeper.digest:
+            payload = write_work(work, compress=False)
+    mount("keeper", "keeper", parcel(message, payload), ("state",), css=None)
+
+
+def has_failed() -> bool:
+    return bool(reported("keeper", "state") == "failed")

@@ -1,0 +1,69 @@
+// Carries out what ui/keeper asks: keep the work in this browser, hand it back, or clear it.
+
+import { unwrap } from "../bayeslab.live/dom.js";
+import { Store } from "./store.js";
+
+let queue = Promise.resolve();
+let newest;
+let handedTo; // the session that has been sent the copy
+let told = {}; // the states that the server has been given
+let wake;
+
+// After a break Streamlit reconnects in silence, and would meet the next click with a new session.
+new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && wake()).observe(
+  document.querySelector(".stApp"),
+  { attributeFilter: ["data-test-connection-state"] },
+);
+
+/** Through Streamlit's own uploader, which takes files of any size that BayesLab accepts. */
+async function handOver({ contents, data }) {
+  let input;
+  while (!(input = document.querySelector(".st-key-restoring input[type=file]:enabled"))) {
+    await new Promise((next) => setTimeout(next, 15));
+  }
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([contents, "\n", data], "copy"));
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+async function watch({ waiting, token, cookie }, report) {
+  wake = () => report("awake", Date.now());
+  if (!waiting || handedTo === token) return;
+  handedTo = token;
+  const copy = await new Store(cookie).read().catch(() => undefined);
+  if (copy) handOver(copy);
+  else report("lacking", token);
+}
+
+/** Gives the state of the copy: "kept", "failed", or the digest of the data that it lacks. */
+async function carryOut(message, payload) {
+  const store = new Store(message.cookie);
+  try {
+    if (message.task !== "keep") await store[message.task]();
+    else {
+      if (payload.length) await store.putData(message.digest, new Blob([payload]));
+      // After a failure the data is not asked for again, or every change would send it.
+      if (!(await store.hasData(message.digest))) return told.failed === message.digest ? "failed" : message.digest;
+      store.putContents(message);
+    }
+    return "kept";
+  } catch {
+    told.failed = message.digest; // storage is full or forbidden
+    return message.digest ? "failed" : "kept";
+  }
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  const { message, payload } = unwrap(data);
+  if (!message.task) return void watch(message, setStateValue);
+  newest = message;
+  parentElement.dataset.busy = true;
+  queue = queue.then(async () => {
+    if (message !== newest && !payload.length) return;
+    if (told.token !== message.token) told = { token: message.token, state: "kept" };
+    const state = await carryOut(message, payload);
+    if (state !== told.state) setStateValue("state", (told.state = state));
+    if (message === newest) parentElement.dataset.busy = state === message.digest;
+  });
+}

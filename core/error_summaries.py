@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from .classification import Classification
-from .display import class_title, column_title, number, percent
+from .display import Shown, class_title, column_title, joined, number, percent, shown, whole
 from .evaluation import NormalityCheck, Overview, Scored
 from .iris_lab import Curve
 from .language import Text, _
 from .settings import Method
 from .stats.curves import Outcome, Protocol
 from .stats.model import normalised
+from .stats.normality import SHAPIRO_UP_TO
 from .stats.rates import Errors, confusion
 from .stats.theory import Bounds, ModelError
-from .summaries import Summary
+from .summaries import Summary, interval
 
 BAND = (5, 95)  # percentiles over the random splits
 MOST_NAMED = 4
@@ -29,12 +30,16 @@ def method_title(method: Method, folds: int) -> str:
     }[method]
 
 
-def fine_percent(share: float) -> str:
-    return f"{number(100 * share, 4)}%"
+def fine_percent(share: float) -> Shown:
+    return shown(f"{number(100 * share, 4)}%", share, is_share=True)
 
 
 def span(errors: Errors) -> str:
-    return "{} – {}".format(*map(percent, errors.interval()))
+    return interval("{} – {}", *map(percent, errors.interval()))
+
+
+def _counts(errors: Errors) -> str:
+    return joined("{} / {}", {"": whole(errors.errors, False), _("of"): whole(errors.n, False)})
 
 
 def headline(found: Overview) -> Text:
@@ -67,13 +72,13 @@ def error_table(found: Overview, classes: int) -> Summary:
         if isinstance(errors, Text):
             rows.append([title, "—", "", "", str(errors)])
         else:
-            interval = "" if method == "training" else span(errors)
+            reach = "" if method == "training" else span(errors)
             rows.append(
                 [
                     title,
                     percent(errors.rate),
-                    f"{errors.errors} / {errors.n}",
-                    interval,
+                    _counts(errors),
+                    reach,
                     remarks[method],
                 ]
             )
@@ -83,7 +88,7 @@ def error_table(found: Overview, classes: int) -> Summary:
         [
             guess,
             percent(base.rate),
-            f"{base.errors} / {base.n}",
+            _counts(base),
             span(base),
             _("The figure to beat"),
         ]
@@ -122,7 +127,7 @@ def confusion_table(rows: Scored, classes: Sequence[str]) -> Summary:
     body = [
         [
             title,
-            *(f"{n:,}" for n in counts),
+            *map(whole, counts),
             percent(1 - counts[true] / counts.sum()) if counts.any() else "—",
         ]
         for true, (title, counts) in enumerate(zip(titles, matrix, strict=True))
@@ -139,10 +144,14 @@ def misclassified(rows: Scored, result: Classification, most: int) -> Summary:
     for place, row in enumerate(wrong):
         note = data.note(int(data.used[row]), data.features[0], Text("{text}", text=""))
         decided = rows.decisions[row]
-        cells = [note.place, str(note.row), titles[rows.codes[row]], titles[decided]]
-        body.append(
-            [*cells[not several :], f"{posteriors[decided, place]:.4f}", *map(number, data.X[row])]
-        )
+        cells = [
+            note.place,
+            whole(note.row, grouped=False),
+            titles[rows.codes[row]],
+            titles[decided],
+        ]
+        posterior = shown(f"{posteriors[decided, place]:.4f}", posteriors[decided, place])
+        body.append([*cells[not several :], posterior, *map(number, data.X[row])])
     header = [_("File"), _("Row"), _("Class"), _("Decided"), _("Its posterior")]
     return Summary(
         [*header[not several :], *map(column_title, result.data.features)], body, 3 + several
@@ -162,17 +171,27 @@ def curve_table(curve: Curve, classes: Sequence[str], protocol: Protocol) -> Sum
     for outcome in curve.outcomes:
         size, errors, tested = outcome.size, outcome.errors, outcome.tested
         if errors is None or tested is None:
-            rows.append([str(size), str(outcome.reason)])
+            rows.append([whole(size, False), str(outcome.reason)])
             continue
         cells = []
         for counts, count in ((e[:, c], tested[c]) for e in errors for c in range(len(names))):
             if protocol.split == "random":
-                low, high = 100 * np.percentile(counts / count, BAND)
-                cells.append(f"{percent(counts.mean() / count)} ({low:.0f}–{high:.0f})")
+                band = (
+                    shown(f"{100 * s:.0f}", s, True) for s in np.percentile(counts / count, BAND)
+                )
+                template, parts = "{} ({}–{})", interval("", *band).parts
             else:
-                cells.append(f"{percent(counts[0] / count)} ({counts[0]}/{count})")
-        rows.append([f"{size}{'†' * outcome.overlap}", *cells])
+                template = "{} ({}/{})"
+                parts = {_("Errors"): whole(counts[0], False), _("of"): whole(count, False)}
+            cells.append(joined(template, {"": percent(counts.mean() / count), **parts}))
+        rows.append([shown(f"{size}{'†' * outcome.overlap}", size), *cells])
     return Summary(["N", *header], rows)
+
+
+def curves_legend() -> str:
+    return _(
+        "Each cell is one class's error rate under the priors above it, by the minimum-error rule."
+    )
 
 
 def curve_remarks(curves: Sequence[Curve], protocol: Protocol) -> list[Text]:
@@ -221,4 +240,12 @@ def normality_sentence(check: NormalityCheck) -> Text:
         count=len(names),
         tests=len(check.results),
         names=names[:MOST_NAMED],
+    )
+
+
+def normality_remark() -> str:
+    return _(
+        "Points near the line are near normal. The p-values are Shapiro and Wilk's, or D'Agostino "
+        "and Pearson's beyond {most:,} rows. Coarse rounding alone can make them small.",
+        most=SHAPIRO_UP_TO,
     )

@@ -1,12 +1,13 @@
 """Study -> each class's maximum-likelihood and Bayesian estimates for one feature."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .language import Refusal
+from .language import Refusal, Text
 from .settings import Belief
 from .stats.arrays import Flags, Floats, as_floats
 from .stats.bayesian import MeanPosterior, NormalWishart, credible_reach, update_mean
@@ -99,6 +100,19 @@ def estimate(study: Study, feature: str) -> list[Estimate]:
             Estimate(name, values, float(means[index, 0]), variance, default, assumed, unknown)
         )
     return estimates
+
+
+def estimate_all(
+    study: Study, features: Iterable[str]
+) -> tuple[dict[str, list[Estimate]], list[Text]]:
+    """By feature; and why the others have none."""
+    estimates, faults = {}, []
+    for name in dict.fromkeys(features):
+        try:
+            estimates[name] = estimate(study, name)
+        except Refusal as refusal:
+            faults.append(refusal.text)
+    return estimates, faults
 
 
 def check_belief(belief: Belief, name: str) -> None:

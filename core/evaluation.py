@@ -31,6 +31,11 @@ MOST_FOLDS = 100
 SIGNIFICANCE = 0.05
 
 
+def part_of(progress: Progress, place: int, parts: int) -> Progress:
+    """For one of several equal pieces of work under one bar."""
+    return lambda share: progress((place + share) / parts)
+
+
 class Scored(NamedTuple):
     """Labelled rows, scored under one method."""
 
@@ -47,6 +52,16 @@ class Scored(NamedTuple):
 def methods(study: Study) -> list[Method]:
     usual: list[Method] = ["training", "leave_one_out", "k_fold"]
     return [*usual, "test"] if study.test_files else usual
+
+
+def method_of(study: Study) -> Method:
+    """The one behind the confusion matrix and ROC."""
+    return study.settings.method if study.settings.method in methods(study) else "leave_one_out"
+
+
+def positive_class(result: Classification) -> int:
+    classes, wanted = result.data.classes, result.study.settings.positive
+    return classes.index(wanted) if wanted in classes else 0
 
 
 def scored(result: Classification, method: Method) -> Scored:

@@ -1,33 +1,45 @@
-"""Formulas in LaTeX, with the user's numbers put in. They never hold the user's text."""
+"""Formulas in LaTeX, with the user's numbers put in. They never hold the user's text.
+
+Pages, MathML and Word all read them. For the last two, a bracket that takes a power is in braces,
+and so is a sum with its terms. Each formula is short enough for a line of A4.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from .display import digits_for, number
 from .estimation import Estimate
+from .stats.arrays import Floats
+from .stats.bayesian import MeanPriors
 from .stats.boundary import Conic
 from .stats.model import Model
+from .stats.rates import Errors
+from .stats.recipe import Recipe
 
 LATEX_TERMS = ("x_1^2", "x_1 x_2", "x_2^2", "x_1", "x_2", "")
 PLAIN_TERMS = ("x1^2", "x1*x2", "x2^2", "x1", "x2", "")
+MOST_INLINE_FEATURES = 2
+MOST_WRITTEN_FEATURES = 6
 
-DISCRIMINANT = (
-    r"g_i(x) = -\tfrac12 (x-\mu_i)^\top \Sigma_i^{-1} (x-\mu_i) - \tfrac12 \ln|\Sigma_i|"
-    r" + \ln P(\omega_i)"
+POSTERIOR = r"P(\omega_i \mid x) = \frac{e^{g_i(x)}}{{\sum_j e^{g_j(x)}}}"
+RISK = r"R(\alpha_i \mid x) = {\sum_j \lambda_{ij} P(\omega_j \mid x)}"
+_PREDICTIVE = (
+    r"\Sigma_N = {(\Sigma_0^{-1} + N\Sigma^{-1})}^{-1}",
+    r"\mu_N = \Sigma_N (N\Sigma^{-1}\bar x + \Sigma_0^{-1}\mu_0)",
+    r"p(x \mid \omega) = \mathcal N(\mu_N, \Sigma + \Sigma_N)",
 )
-PREDICTIVE = (
-    r"\Sigma_N = (\Sigma_0^{-1} + N\Sigma^{-1})^{-1}, \quad"
-    r" \mu_N = \Sigma_N (N\Sigma^{-1}\bar x + \Sigma_0^{-1}\mu_0), \quad"
-    r" p(x \mid \omega) = \mathcal N(\mu_N,\ \Sigma + \Sigma_N)"
+_WISHART = (
+    r"\Psi_N = \Psi_0 + S + \frac{\kappa_0 N}{\kappa_N} (\bar x - \mu_0){(\bar x - \mu_0)}^\top",
+    r"p(x \mid \omega) \approx \mathcal N\left(\mu_N, (1 + 1/\kappa_N) \Psi_N / \nu_N\right)",
 )
-WISHART = (
-    r"\Psi_N = \Psi_0 + S + \frac{\kappa_0 N}{\kappa_N} "
-    r" (\bar x - \mu_0)(\bar x - \mu_0)^\top, \quad"
-    r" p(x \mid \omega) \approx \mathcal N\big(\mu_N,\ (1 + 1/\kappa_N)\, \Psi_N / \nu_N\big)"
-)
-RISK = r"R(\alpha_i \mid x) = \sum_j \lambda_{ij}\, P(\omega_j \mid x)"
+_COVARIANCES = {
+    "full": r"\Sigma_i = \frac{S_i}{N_i%s}",
+    "shared": r"\Sigma_i = \frac{{\sum_j S_j}}{{\sum_j (N_j%s)}}",
+    "diagonal": r"\Sigma_i = \frac{\text{diag}(S_i)}{N_i%s}",
+    "spherical": r"\Sigma_i = \frac{\text{tr}(S_i)}{d (N_i%s)} I",
+}
 
 
 def _latex(value: float, digits: int = 6) -> str:
@@ -35,7 +47,11 @@ def _latex(value: float, digits: int = 6) -> str:
 
 
 def _powers(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
+    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text).replace("inf", r"\infty")
+
+
+def _matrix(cells: Iterable[Iterable[str]]) -> str:
+    return r"{\begin{pmatrix}" + r" \\ ".join(map(" & ".join, cells)) + r"\end{pmatrix}}"
 
 
 def equation(conic: Conic, model: Model, terms: Sequence[str] = PLAIN_TERMS) -> str:
@@ -54,47 +70,110 @@ def latex_equation(conic: Conic, model: Model) -> str:
     return _powers(equation(conic, model, [rf"\,{term}" if term else "" for term in LATEX_TERMS]))
 
 
-def discriminant(model: Model, index: int) -> str:
-    """gᵢ(x) for one class."""
-    mean, covariance = model.means[index], model.covariances[index]
-    offsets = [
-        rf"x_{j + 1} {'+' if value < 0 else '-'} {_latex(abs(value), digits_for(value, sd))}"
-        for j, (value, sd) in enumerate(zip(mean, np.sqrt(covariance.diagonal()), strict=True))
+def fitting(recipe: Recipe) -> list[str]:
+    """How a class's mean and covariance come from its rows."""
+    lines = [
+        r"\mu_i = \frac1{N_i} {\sum_k x_k}, \quad S_i = {\sum_k (x_k - \mu_i){(x_k - \mu_i)}^\top},"
+        rf" \quad {_COVARIANCES[recipe.covariance] % (' - 1' * recipe.ddof)}"
     ]
-    offset = _matrix([[row] for row in offsets])
-    matrix = _matrix([[_latex(value) for value in row] for row in covariance])
+    if recipe.shrinkage:
+        target = (
+            r"\frac{\text{tr}(W)}d I" if recipe.covariance == "spherical" else r"\text{diag}(W)"
+        )
+        lines.append(
+            rf"\Sigma_i \leftarrow {_latex(1 - recipe.shrinkage)}\,\Sigma_i"
+            rf" + {_latex(recipe.shrinkage)}\,{target}"
+        )
+    return lines
+
+
+def classifier(model: Model, priors: MeanPriors | None) -> list[str]:
+    """The general formulas of the decision."""
+    bayesian = () if priors is None else _PREDICTIVE if priors.guesses is None else _WISHART
+    general = _discriminant(
+        "i", r"(x-\mu_i)", r"\Sigma_i", r"{\left|\Sigma_i\right|}", r"P(\omega_i)"
+    )
+    return [*bayesian, general, *([] if model.losses is None else [RISK])]
+
+
+def _discriminant(index: str, offset: str, covariance: str, determinant: str, prior: str) -> str:
     return (
-        rf"g_{{{index + 1}}}(x) = -\tfrac12 {offset}^\top {matrix}^{{-1}} {offset}"
-        rf" - \tfrac12 \ln {_latex(np.linalg.det(covariance))} + \ln {_latex(model.priors[index])}"
+        rf"g_{{{index}}}(x) = -\tfrac12 {{{offset}}}^\top {covariance}^{{-1}} {offset}"
+        rf" - \tfrac12 \ln {determinant} + \ln {prior}"
     )
 
 
-def _matrix(cells: Sequence[Sequence[str]]) -> str:
-    return r"\begin{pmatrix}" + r" \\ ".join(map(" & ".join, cells)) + r"\end{pmatrix}"
+def discriminant(model: Model, index: int) -> list[str]:
+    """gᵢ(x) for one class; nothing if it has too many features to be written out."""
+    mean, covariance, i = model.means[index], model.covariances[index], str(index + 1)
+    if len(mean) > MOST_WRITTEN_FEATURES:
+        return []
+    deviations = np.sqrt(covariance.diagonal())
+    values = [_latex(v, digits_for(v, sd)) for v, sd in zip(mean, deviations, strict=True)]
+    matrix = _matrix(map(_latex, row) for row in covariance)
+    constants = _latex(np.linalg.det(covariance)), _latex(model.priors[index])
+    if len(mean) <= MOST_INLINE_FEATURES:
+        rows = ([f"x_{j + 1} - {value}".replace("- -", "+ ")] for j, value in enumerate(values))
+        return [_discriminant(i, _matrix(rows), matrix, *constants)]
+    return [
+        rf"\mu_{{{i}}} = {_matrix([values])}^\top",
+        rf"\Sigma_{{{i}}} = {matrix}",
+        _discriminant(i, rf"(x-\mu_{{{i}}})", rf"\Sigma_{{{i}}}", *constants),
+    ]
 
 
-def estimates(estimate: Estimate, ddof: int) -> list[str]:
-    """Maximum likelihood, then the Bayesian update."""
+def class_shares(counts: Sequence[int]) -> list[str]:
+    total = sum(counts)
+    return [
+        rf"P(\omega_{{{i}}}) = \frac{{N_{{{i}}}}}N = \frac{{{count}}}{{{total}}}"
+        rf" = {_latex(count / total)}"
+        for i, count in enumerate(counts, 1)
+    ]
+
+
+def posterior(scores: Floats, index: int, value: float) -> str:
+    """From each class's gᵢ(x)."""
+    powers = [rf"e^{{{_latex(score)}}}" for score in scores]
+    return (
+        rf"P(\omega_{{{index + 1}}} \mid x) = \frac{{{powers[index]}}}{{{' + '.join(powers)}}}"
+        rf" = {_latex(value)}"
+    )
+
+
+def error_rate(errors: Errors) -> str:
+    rate = _latex(errors.rate, 4)
+    return rf"P_e = \frac{{N_e}}N = \frac{{{errors.errors}}}{{{errors.n}}} = {rate}"
+
+
+def likelihood(estimate: Estimate, ddof: int) -> list[str]:
     size, digits = len(estimate.values), digits_for(estimate.mean, estimate.spread)
+    mean, total = _latex(estimate.mean, digits), _latex(estimate.mean * size, digits + 2)
+    scatter = _latex(estimate.variance * (size - ddof), 8)
+    return [
+        rf"\hat\mu = \frac1N {{\sum_k x_k}} = \frac{{{total}}}{{{size}}} = {mean}",
+        rf"{{\hat\sigma}}^2 = \frac1{{{'N-1' if ddof else 'N'}}} {{\sum_k {{(x_k - \hat\mu)}}^2}}"
+        rf" = \frac{{{scatter}}}{{{size - ddof}}} = {_latex(estimate.variance)}",
+    ]
+
+
+def bayesian(estimate: Estimate) -> list[str]:
+    digits = digits_for(estimate.mean, estimate.spread)
+    if estimate.unknown_variance:
+        return _unknown_variance(estimate, digits)
     prior_mean, prior_variance, known, _freedom, rows = estimate.assumed
     posterior = estimate.posterior()
     variance = _latex(posterior.covariance.item())
     total = _latex(estimate.sample_mean(rows).item() * rows, digits + 2)
-    mean, sum_of_all = _latex(estimate.mean, digits), _latex(estimate.mean * size, digits + 2)
-    scatter = _latex(estimate.variance * (size - ddof), 8)
     sigma, sigma_0 = _latex(known), _latex(prior_variance)
-    lines = [
-        rf"\hat\mu = \frac1N \sum_k x_k = \frac{{{sum_of_all}}}{{{size}}} = {mean}, \qquad"
-        rf" \hat\sigma^2 = \frac1{{{'N-1' if ddof else 'N'}}} \sum_k (x_k - \hat\mu)^2"
-        rf" = \frac{{{scatter}}}{{{size - ddof}}} = {_latex(estimate.variance)}",
-        r"\sigma_N^2 = \left(\frac N{\sigma^2} + \frac1{\sigma_0^2}\right)^{-1}"
-        rf" = \left(\frac{{{rows}}}{{{sigma}}} + \frac1{{{sigma_0}}}\right)^{{-1}} = {variance}",
+    return [
+        r"\sigma_N^2 = {\left(\frac N{\sigma^2} + \frac1{\sigma_0^2}\right)}^{-1}"
+        rf" = {{\left(\frac{{{rows}}}{{{sigma}}} + \frac1{{{sigma_0}}}\right)}}^{{-1}}"
+        rf" = {variance}",
         r"\mu_N = \sigma_N^2 \left(\frac{\sum_k x_k}{\sigma^2} + \frac{\mu_0}{\sigma_0^2}\right)"
         rf" = {variance} \left(\frac{{{total}}}{{{sigma}}}"
         rf" + \frac{{{_latex(prior_mean, digits)}}}{{{sigma_0}}}\right)"
         rf" = {_latex(posterior.mean.item(), digits)}",
     ]
-    return [lines[0], *_unknown_variance(estimate, digits)] if estimate.unknown_variance else lines
 
 
 def _unknown_variance(estimate: Estimate, digits: int) -> list[str]:
@@ -110,7 +189,7 @@ def _unknown_variance(estimate: Estimate, digits: int) -> list[str]:
         rf" = \frac{{{_latex(worth)} \cdot {_latex(prior_mean, digits)}"
         rf" + {rows} \cdot {sample_mean}}}"
         rf"{{{_latex(worth + rows)}}} = {_latex(posterior.mean.item(), digits)}",
-        r"s_N^2 = \frac1{\nu_N} \Big(\nu_0 s_0^2 + \sum_k (x_k - \bar x)^2"
-        rf" + \frac{{\kappa_0 N}}{{\kappa_N}} (\bar x - \mu_0)^2\Big) = {variance}, \qquad"
-        r" \mu \sim t_{\nu_N}(\mu_N,\ s_N^2 / \kappa_N)",
+        r"s_N^2 = \frac1{\nu_N} \left(\nu_0 s_0^2 + {\sum_k {(x_k - \bar x)}^2}"
+        rf" + \frac{{\kappa_0 N}}{{\kappa_N}} {{(\bar x - \mu_0)}}^2\right) = {variance}",
+        r"\mu \sim t_{\nu_N}(\mu_N, s_N^2 / \kappa_N)",
     ]

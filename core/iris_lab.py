@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .classification import Classification
-from .evaluation import Progress
+from .evaluation import Progress, part_of
 from .language import Refusal, Text
 from .settings import Lab
 from .stats.arrays import Floats
@@ -92,6 +92,20 @@ def protocols_of(result: Classification) -> list[Protocol]:
 def class_groups(classes: int) -> list[tuple[int, ...]]:
     pairs = combinations(range(classes), 2) if 2 < classes <= MOST_PAIRED_CLASSES else ()
     return [*pairs, tuple(range(classes))]
+
+
+def curves(result: Classification, protocol: Protocol, progress: Progress) -> list[Curve]:
+    groups = class_groups(len(result.data.classes))
+    return [
+        curve(result, group, protocol, part_of(progress, place, len(groups)))
+        for place, group in enumerate(groups)
+    ]
+
+
+def all_curves(result: Classification) -> list[tuple[Protocol, Curve]]:
+    """Error against training size, under each protocol, for each pair of classes and for all."""
+    protocols = protocols_of(result)
+    return [(p, found) for p in protocols for found in curves(result, p, lambda _share: None)]
 
 
 def curve(

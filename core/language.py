@@ -1,6 +1,8 @@
 """Text in the reader's language, and the one exception that BayesLab shows to people."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -14,6 +16,16 @@ language: ContextVar[str] = ContextVar("language", default="en")
 def language_of(locale: str | None) -> str:
     """The language for a locale name such as `zh-CN`, or Windows' `Chinese (Simplified)_China`."""
     return "zh" if (locale or "").lower().startswith(("zh", "chinese")) else "en"
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Another language for a while, as for a report in Chinese from a page in English."""
+    token = language.set(code)
+    try:
+        yield
+    finally:
+        language.reset(token)
 
 
 @cache
@@ -39,15 +51,20 @@ class Text:
         self.template = template
         self.values = values
 
-    def render(self, quote: Callable[[str], str] = str) -> str:
+    def render(self, quote: Callable[[str], str] = str, remedy: bool = True) -> str:
+        """Without `remedy`, a refusal loses its last sentence, which tells the user what to do."""
+
         def shown(value: object) -> object:
             if isinstance(value, Text):
-                return value.render(quote)
+                return value.render(quote, remedy)
             if isinstance(value, list | tuple):
                 return translate(", ").join(str(shown(item)) for item in value)
             return quote(value) if isinstance(value, str) else value
 
-        return translate(self.template).format(**{k: shown(v) for k, v in self.values.items()})
+        template = translate(self.template)
+        if not remedy:
+            template = re.sub(r"(?<=[.。]) ?[^.。{}]+[.。]$", "", template)
+        return template.format(**{k: shown(v) for k, v in self.values.items()})
 
     def __str__(self) -> str:
         return self.render()

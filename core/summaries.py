@@ -1,19 +1,32 @@
 """Results -> tables of text, the same ones for pages and the command."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
 from .classification import Classification
-from .display import class_title, column_title, digits_for, number, percent
+from .display import (
+    Joined,
+    Shown,
+    class_title,
+    column_title,
+    digits_for,
+    joined,
+    number,
+    percent,
+    whole,
+)
 from .estimation import Estimate
 from .language import Text, _
 from .settings import Point, Rule
+from .stats.arrays import Floats
 from .stats.boundary import Shape
 from .stats.rates import Errors
 from .stats.recipe import Covariance
 from .tables.dataset import Note
+from .tables.layout import Origin
 
 
 class Summary(NamedTuple):
@@ -27,6 +40,19 @@ class Summary(NamedTuple):
     def is_text(self, row: Sequence[str], column: int) -> bool:
         last = column == len(row) - 1 and (self.remark or len(row) < len(self.header))
         return last or column < self.text_columns
+
+
+def html_table(summary: Summary) -> str:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        parts = []
+        for j, cell in enumerate(cells):
+            kind = "text" if summary.is_text(cells, j) else "number"
+            span = len(summary.header) - j if j == len(cells) - 1 else 1
+            parts.append(f'<{tag} class="{kind}" colspan="{span}">{escape(cell)}</{tag}>')
+        return f"<tr>{''.join(parts)}</tr>"
+
+    body = "".join(row("td", cells) for cells in summary.rows)
+    return f"<table><thead>{row('th', summary.header)}</thead><tbody>{body}</tbody></table>"
 
 
 COVARIANCE_TITLES: dict[Covariance, Text] = {
@@ -46,12 +72,25 @@ def divisor(ddof: int) -> str:
     return "N − 1" if ddof else "N"
 
 
+def interval(template: str, low: Shown, high: Shown) -> Joined:
+    return joined(template, {_("from"): low, _("to"): high})
+
+
+def origin_text(origin: Origin) -> Text:
+    parts = [Text("{text}", text=origin.file)]
+    if origin.sheet:
+        parts.append(Text("sheet {sheet}", sheet=origin.sheet))
+    row = origin.header_row
+    parts.append(Text("header in row {row}", row=row) if row else Text("no header"))
+    return Text("Read from {parts}", parts=parts)
+
+
 def notes(entries: Iterable[Note], with_file: bool) -> Summary:
     header = [_("File"), _("Row"), _("Column"), _("Value"), _("Reason")]
     rows = [
         [
             note.place,
-            str(note.row),
+            whole(note.row, grouped=False),
             column_title(note.column) or _("(whole row)"),
             note.value,
             str(note.reason),
@@ -68,7 +107,7 @@ def likelihood_estimates(estimates: Mapping[str, Sequence[Estimate]], ddof: int)
         [
             column_title(feature),
             class_title(e.name),
-            f"{len(e.values):,}",
+            whole(len(e.values)),
             number(e.mean, digits_for(e.mean, e.spread)),
             number(e.variance),
             number(e.variance**0.5),
@@ -102,15 +141,25 @@ def bayesian_estimates(estimates: Mapping[str, Sequence[Estimate]]) -> Summary:
                     number(e.assumed.prior_mean, digits),
                     number(e.assumed.prior_variance),
                     number(e.assumed.known_variance),
-                    f"{e.assumed.rows:,}",
+                    whole(e.assumed.rows),
                     number(posterior.mean.item(), digits),
                     number(posterior.covariance.item()),
-                    "[{}, {}]".format(
-                        *(number(x.item(), digits - 1) for x in posterior.interval())
+                    interval(
+                        "[{}, {}]", *(number(x.item(), digits - 1) for x in posterior.interval())
                     ),
                 ]
             )
     return Summary(header, rows, 2)
+
+
+def bayesian_parts(estimates: Mapping[str, Sequence[Estimate]]) -> tuple[Summary, Summary]:
+    """What is assumed, and what follows."""
+    header, rows, *_kinds = bayesian_estimates(estimates)
+    assumed, found = (
+        Summary([*header[:2], *header[part]], [[*row[:2], *row[part]] for row in rows], 2)
+        for part in (slice(2, 6), slice(6, None))
+    )
+    return assumed, found
 
 
 def all_estimates(estimates: Mapping[str, Sequence[Estimate]], ddof: int) -> Summary:
@@ -129,7 +178,7 @@ def parameters(result: Classification) -> Summary:
     rows = [
         [
             class_title(name),
-            f"{count:,}",
+            whole(count),
             number(prior),
             "\n".join(map(number, mean, map(digits_for, mean, np.sqrt(covariance.diagonal())))),
             _matrix([[number(value) for value in row] for row in covariance]),
@@ -151,6 +200,11 @@ def _matrix(cells: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells)
 
 
+def point_cell(features: Sequence[str], point: Point) -> Joined:
+    values = {name: number(value, 10) for name, value in zip(features, point, strict=False)}
+    return joined(f"({', '.join(['{}'] * len(values))})", values)
+
+
 def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
     names = [class_title(name) for name in result.data.classes]
     header = [_("Point"), _("Class"), *(f"P({name} | x)" for name in names)]
@@ -166,7 +220,7 @@ def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
         reasons = {"error": [verdict.flip_prior], "risk": verdict.risks.tolist()}
         rows.append(
             [
-                f"({', '.join(number(value, 10) for value in point)})",
+                point_cell(result.data.features, point),
                 names[verdict.winner],
                 *map(number, verdict.posteriors),
                 *(number(value, 4) for value in (*verdict[3:5], *reasons.get(rule, []))),
@@ -189,6 +243,19 @@ SHAPE_NAMES: dict[Shape, Text] = {
     "hyperbola": Text("a hyperbola"),
     "none": Text("none, since one class wins everywhere"),
 }
+
+
+def variables(features: Sequence[str], held: Floats) -> list[Text]:
+    """How to read a boundary's equation."""
+    x1, x2, *others = map(column_title, features)
+    meaning = Text(
+        "x₁ is {x1} and x₂ is {x2}. Where the expression is positive, the class named first is "
+        "preferred.",
+        x1=x1,
+        x2=x2,
+    )
+    values = [f"{name} = {number(value)}" for name, value in zip(others, held, strict=True)]
+    return [meaning, Text("This is the slice at {values}.", values=values)][: 1 + bool(values)]
 
 
 def boundary_title(first: str, second: str, shape: Shape) -> Text:

@@ -4,10 +4,10 @@ import streamlit as st
 
 from core import formulas, summaries
 from core.display import class_title
-from core.estimation import estimate
+from core.estimation import estimate_all
 from core.figures.estimate import estimate_scene
 from core.figures.learning import learning_scene
-from core.language import Refusal, _
+from core.language import _
 from ui import controls
 from ui.interval import ask_interval
 from ui.live import show_scene
@@ -42,12 +42,7 @@ rows_in_use(session, study.using([feature]))
 show_scene(estimate_scene(study), session.confirmed)
 
 st.subheader(_("Estimates of all features"), anchor=False)
-estimates, faults = {}, []
-for name in dict.fromkeys([*study.measurements, feature]):
-    try:
-        estimates[name] = estimate(study, name)
-    except Refusal as refusal:
-        faults.append(markdown(refusal.text))
+estimates, faults = estimate_all(study, [*study.measurements, feature])
 show_table(summaries.all_estimates(estimates, study.settings.ddof))
 st.caption(
     _(
@@ -56,7 +51,7 @@ st.caption(
     )
 )
 for fault in faults:
-    st.caption(fault)
+    st.caption(markdown(fault))
 
 controls.fold(
     _("As rows arrive"),
@@ -66,5 +61,5 @@ controls.fold(
 with st.expander(_("The formulas, with your numbers")):
     for one in estimates[feature]:
         st.text(class_title(one.name))
-        for line in formulas.estimates(one, study.settings.ddof):
+        for line in formulas.likelihood(one, study.settings.ddof) + formulas.bayesian(one):
             st.latex(line)

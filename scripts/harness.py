@@ -58,7 +58,7 @@ def chromium() -> Iterator[Browser]:
 
 
 _SETTLED = """quiet => {
-  const CHARTS = '.stBidiComponent:not(.st-key-unseen *, .st-key-preview *)';
+  const CHARTS = '.stBidiComponent:not(.st-key-unseen *, .st-key-preview *, .st-key-word *)';
   const plots = [...document.querySelectorAll('.bl-live')];
   const idle = document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-testid=stFileChip], [data-testid=stSkeleton]')

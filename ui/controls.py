@@ -225,11 +225,6 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
     place.empty()
 
 
-def part_of(report: Callable[[float], None], place: int, parts: int) -> Callable[[float], None]:
-    """For one of several equal pieces of work under one bar."""
-    return lambda share: report((place + share) / parts)
-
-
 def downloads(source: str, offers: Sequence[tuple[str, str, Callable[[], bytes]]]) -> None:
     """Each offer is a label, the end of a file name, and what makes the file on a click."""
     with st.container(horizontal=True):

@@ -10,7 +10,7 @@ from core.classification import Classification
 from core.display import class_title, column_title, number
 from core.error_summaries import fine_percent
 from core.figures.classify import fisher, projection
-from core.language import Text, _
+from core.language import _
 from core.stats.arrays import Floats
 from core.stats.bayesian import MeanPriors
 from core.stats.boundary import conic_between
@@ -22,7 +22,6 @@ from .live import show_scene
 from .text import markdown, show_table
 
 MOST_LISTED_PAIRS = 3
-MOST_WRITTEN_FEATURES = 6
 
 
 def show_boundary(model: Model, features: Sequence[str], held: Floats) -> None:
@@ -38,19 +37,7 @@ def show_boundary(model: Model, features: Sequence[str], held: Floats) -> None:
     if model.log_weights is None:
         st.caption(_("Under this loss table the boundary is no conic, and has no simple equation."))
         return
-    x1, x2 = map(column_title, features[:2])
-    variables = Text(
-        "x₁ is {x1} and x₂ is {x2}. Where the expression is positive, the class named first is "
-        "preferred.",
-        x1=x1,
-        x2=x2,
-    )
-    values = [
-        f"{column_title(name)} = {number(value)}"
-        for name, value in zip(features[2:], held, strict=True)
-    ]
-    within = [Text("This is the slice at {values}.", values=values)] if values else []
-    st.caption(" ".join(map(markdown, [variables, *within])))
+    st.caption(" ".join(map(markdown, summaries.variables(features, held))))
     names = [class_title(name) for name in model.classes.tolist()]
     pairs = list(combinations(range(len(names)), 2))
     if len(pairs) > MOST_LISTED_PAIRS:
@@ -81,12 +68,10 @@ def show_fisher(result: Classification) -> None:
 
 
 def show_formulas(model: Model, priors: MeanPriors | None = None) -> None:
-    st.latex(formulas.DISCRIMINANT)
-    if priors:
-        st.latex(formulas.PREDICTIVE if priors.guesses is None else formulas.WISHART)
-    if model.losses is not None:
-        st.latex(formulas.RISK)
+    for line in formulas.classifier(model, priors):
+        st.latex(line)
     for index, name in enumerate(model.classes.tolist()):
-        if model.means.shape[1] <= MOST_WRITTEN_FEATURES:
+        if lines := formulas.discriminant(model, index):
             st.text(class_title(name))
-            st.latex(formulas.discriminant(model, index))
+        for line in lines:
+            st.latex(line)

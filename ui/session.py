@@ -41,6 +41,8 @@ class Session:
     refused: Refused | None = None
     history: deque[Work] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
     problems: dict[str, Problem] = field(default_factory=dict)  # by control
+    checking_number: bool = False  # the Report page's view
+    asked: dict[str, Any] = field(default_factory=dict)  # the choices under Check my number
     confirmed: int = 0  # the number of the last edit taken from the live plot
     _editing: Lock = field(default_factory=Lock)
 

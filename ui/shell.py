@@ -49,6 +49,7 @@ def navigation() -> StreamlitPage:
             st.Page(PAGES / "classify.py", title=_("Classify")),
             st.Page(PAGES / "evaluate.py", title=_("Evaluate")),
             st.Page(PAGES / "sandbox.py", title=_("Sandbox")),
+            st.Page(PAGES / "report.py", title=_("Report")),
         ],
         position="top",
     )

@@ -1,13 +1,11 @@
 """Showing text and tables without letting users' words become markup."""
 
 import re
-from collections.abc import Sequence
-from html import escape
 
 import streamlit as st
 
 from core.language import Text
-from core.summaries import Summary
+from core.summaries import Summary, html_table
 
 
 def literal(text: str) -> str:
@@ -23,17 +21,4 @@ def markdown(text: Text) -> str:
 
 def show_table(summary: Summary) -> None:
     """As real HTML, which can be selected and pasted into a report."""
-
-    def row(tag: str, cells: Sequence[str]) -> str:
-        parts = []
-        for j, cell in enumerate(cells):
-            kind = "text" if summary.is_text(cells, j) else "number"
-            span = len(summary.header) - j if j == len(cells) - 1 else 1
-            parts.append(f'<{tag} class="{kind}" colspan="{span}">{escape(cell)}</{tag}>')
-        return f"<tr>{''.join(parts)}</tr>"
-
-    body = "".join(row("td", cells) for cells in summary.rows)
-    head = row("th", summary.header)
-    st.html(
-        f'<div class="bl-table"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
-    )
+    st.html(f'<div class="bl-table">{html_table(summary)}</div>')

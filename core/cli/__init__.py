@@ -4,6 +4,7 @@ import locale
 import os
 import subprocess
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,10 +12,9 @@ from ..language import Refusal, language, language_of
 from .commands import run_classify, run_estimate
 from .evaluate import run_evaluate
 from .options import build_parser, join_negative_values
-from .output import printable, write
+from .output import Output, printable, write
 
 APP = Path(__file__).parents[2] / "app.py"
-COMMANDS = {"estimate": run_estimate, "classify": run_classify, "evaluate": run_evaluate}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,13 +24,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     language.set(_language(words))
     try:
         options = build_parser().parse_args(join_negative_values(words))
-        write(COMMANDS[options.command](options), options.json)
+        write(_run(options), options.json)
     except Refusal as refusal:
         print(f"bayeslab: {printable(str(refusal))}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _run(options: Namespace) -> Output:
+    if options.command == "report":
+        from .report import run_report  # here, so that the others start without its writers
+
+        return run_report(options)
+    commands = {"estimate": run_estimate, "classify": run_classify, "evaluate": run_evaluate}
+    return commands[options.command](options)
 
 
 def _language(words: list[str]) -> str:

@@ -10,14 +10,13 @@ from ..classification import classify
 from ..display import class_title, column_title, number
 from ..estimation import estimate
 from ..language import _
-from ..settings import Belief
 from ..stats.boundary import conic_between
 from ..stats.thresholds import thresholds
 from ..summaries import Summary
 from ..tables.holdout import shared_rows
-from .options import by_class, numbers, study_of
 from .output import Output
 from .record import record, rows_used
+from .settings import numbers, study_of, with_beliefs
 
 MAX_PRINTED_BOUNDARIES = 6
 
@@ -27,12 +26,8 @@ def run_estimate(options: Namespace) -> Output:
     if options.feature:
         study = study.changed(features=(options.feature,))
     feature = study.features[0]
-    known = numbers(options.known_variance, "V", 1)[0] if options.known_variance else None
-    beliefs = {(feature, name): Belief(known_variance=known) for name in study.labelled.classes}
-    for name, text in by_class(study, options.prior, "CLASS=MEAN,VARIANCE"):
-        mean, variance = numbers(text, "MEAN,VARIANCE", 2)
-        beliefs[feature, name] = Belief(mean, variance, known)
-    estimates = estimate(study.changed(beliefs=beliefs), feature)
+    estimates = estimate(with_beliefs(study, feature, options), feature)
+    ddof = study.settings.ddof
     dataset = study.using([feature])
 
     def data() -> dict[str, Any]:
@@ -50,11 +45,11 @@ def run_estimate(options: Namespace) -> Output:
             classes.append(
                 {"name": e.name, "n": len(e.values), "ml": ml, "bayes": bayes | e.assumed._asdict()}
             )
-        return {"feature": feature, "ddof": options.ddof, "classes": classes} | record(dataset)
+        return {"feature": feature, "ddof": ddof, "classes": classes} | record(dataset)
 
     def blocks() -> Iterator[str | Summary]:
         yield _("Maximum-likelihood estimates")
-        yield summaries.likelihood_estimates({feature: estimates}, options.ddof)
+        yield summaries.likelihood_estimates({feature: estimates}, ddof)
         yield _("Bayesian estimates")
         yield summaries.bayesian_estimates({feature: estimates})
         yield from rows_used(dataset)

@@ -15,9 +15,9 @@ from ..settings import Method
 from ..stats.curves import Outcome
 from ..stats.rates import Errors, confusion
 from ..summaries import Summary
-from .options import lab_of, study_of
 from .output import Output
 from .record import record, rows_used
+from .settings import lab_of, study_of
 
 MOST_PRINTED_ROWS = 30
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ..display import text_width
 from ..summaries import Summary
 
 
@@ -46,10 +47,6 @@ def printable(text: str) -> str:
     return "".join(repr(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf") else c for c in text)
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
-
-
 def _table(summary: Summary) -> str:
     lines: list[list[tuple[str, bool]]] = []  # each cell's text, and whether it is words
     for row in (summary.header, *summary.rows):
@@ -62,13 +59,15 @@ def _table(summary: Summary) -> str:
             for line in zip_longest(*cells, fillvalue="")
         )
     size = len(summary.header)
-    widths = [max(_width(line[j][0]) for line in lines if len(line) == size) for j in range(size)]
+    widths = [
+        max(text_width(line[j][0]) for line in lines if len(line) == size) for j in range(size)
+    ]
     lines.insert(
         max(cell.count("\n") for cell in summary.header) + 1, [("-" * w, True) for w in widths]
     )
 
     def padded(width: int, cell: tuple[str, bool]) -> str:
-        space = " " * (width - _width(cell[0]))
+        space = " " * (width - text_width(cell[0]))
         return cell[0] + space if cell[1] else space + cell[0]
 
     return "\n".join("  ".join(map(padded, widths, line)).rstrip() for line in lines)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from ..survey_lab import starting_points
 from . import scene
 from .classifier import classifier, line_axes, line_key, plane_key
 from .data_sliders import DataSliders
-from .histograms import histograms
+from .histograms import histogram_scene
 from .sliders import form_values
 from .style import (
     Spec,
@@ -38,19 +39,28 @@ from .style import (
 MOST_DRAWN_ROWS = 1500
 MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in each frame
 MOST_DRAWS = 16
+ELLIPSES = (1, 2)  # Mahalanobis distances
 DRAW_COLOUR = "#80808070"
 TRUE_COLOUR = "#e0353f"
 OVERLAY_COLOURS = dict(zip(COVARIANCES, ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc"), strict=True))
 
 
-def classify_scene(result: Classification) -> Spec:
-    data, settings, sliders = result.data, result.study.settings, DataSliders.of(result)
+class Overlay(NamedTuple):
+    model: Model
+    title: str
+    colour: str
+    along: float  # where on its boundary the title stands
+    own_priors: bool = False  # otherwise it follows the sliders
+
+
+def backdrop(result: Classification) -> tuple[Spec, Integers, Floats]:
+    """The figure's still part; the rows that it draws; and their places on it."""
+    data = result.data
     drawn = thinned(
         data, min(MOST_DRAWN_ROWS, MOST_DRAWN_PRODUCTS // result.model.covariances.size)
     )
     in_plane = len(data.features) > 1
     places = data.X[drawn, :2] if in_plane else _strip(result, drawn)
-    overlays = _overlays(result)
     chart = _plane(result, drawn) if in_plane else _line(result, drawn, places)
     if len(drawn) < len(data.X):
         note = _(
@@ -59,13 +69,20 @@ def classify_scene(result: Classification) -> Spec:
             rows=len(data.X),
         )
         chart["layout"]["annotations"] = corner_note(note)
+    return chart, drawn, places
+
+
+def classify_scene(result: Classification) -> Spec:
+    data, settings, sliders = result.data, result.study.settings, DataSliders.of(result)
+    chart, drawn, places = backdrop(result)
+    in_plane = len(data.features) > 1
     # For each drawn row: where it is on the plot, its class, its row in the sheet, its features.
     rows = np.column_stack(
         [places, data.codes[drawn], data.table.rows[data.used[drawn]], data.X[drawn]]
     )
     painted = classifier(data.classes, data.features, points_of(result.study), settings.rule) | {
-        "ellipses": [1, 2] if settings.ellipses else [],
-        "overlays": overlays,
+        "ellipses": ELLIPSES if settings.ellipses else (),
+        "overlays": [_painted(overlay) for overlay in overlays(result)],
         "rows": scene.packed(rows),
     }
     view = (data.features[:2], padded(data.X[:, 0]))
@@ -85,35 +102,32 @@ def _pull(index: int) -> Spec:
     return {"kind": "pull", "prior": prior, "form": f"form.{index}", "colour": look(index).colour}
 
 
-def _overlays(result: Classification) -> list[Spec]:
+def overlays(result: Classification) -> list[Overlay]:
     """Other boundaries: of draws from the posterior, of the other covariances, and the true one."""
-    settings = result.study.settings
-
-    def overlay(model: Model, title: str, colour: str, along: float) -> Spec:
-        forms = form_values(model.means, model.covariances).tolist()
-        return {"forms": forms, "title": title, "colour": colour, "along": along}
-
-    draws = max(MOST_DRAWS * 2 // len(result.data.classes), 4) * settings.uncertainty
-    overlays = [overlay(model, "", DRAW_COLOUR, 0) for model in result.plausible_models(draws)]
+    settings, data = result.study.settings, result.data
+    draws = max(MOST_DRAWS * 2 // len(data.classes), 4) * settings.uncertainty
+    found = [Overlay(model, "", DRAW_COLOUR, 0) for model in result.plausible_models(draws)]
     for place, kind in enumerate(COVARIANCES):
         if settings.overlays and kind != result.recipe.covariance:
             with suppress(Refusal):
                 recipe = replace(result.recipe, covariance=kind)
-                model = fit_moments(result.data.sample, result.data.moments, recipe, None)
-                overlays.append(
-                    overlay(
-                        model,
-                        str(COVARIANCE_TITLES[kind]),
-                        OVERLAY_COLOURS[kind],
-                        0.05 + 0.28 * place,
-                    )
+                model = fit_moments(data.sample, data.moments, recipe, result.model.priors)
+                title, model = (
+                    str(COVARIANCE_TITLES[kind]),
+                    replace(model, losses=result.model.losses),
                 )
+                found.append(Overlay(model, title, OVERLAY_COLOURS[kind], 0.05 + 0.28 * place))
     if truth := truth_of(result.study):
-        overlays.append(
-            overlay(truth, _("True boundary"), TRUE_COLOUR, 0.15)
-            | {"priors": truth.priors.tolist()}
-        )
-    return overlays
+        truth = replace(truth, losses=result.model.losses)
+        found.append(Overlay(truth, _("True boundary"), TRUE_COLOUR, 0.15, own_priors=True))
+    return found
+
+
+def _painted(overlay: Overlay) -> Spec:
+    model, title, colour, along, own_priors = overlay
+    forms = form_values(model.means, model.covariances).tolist()
+    priors = {"priors": model.priors.tolist()} if own_priors else {}
+    return {"forms": forms, "title": title, "colour": colour, "along": along} | priors
 
 
 def _misclassified() -> Spec:
@@ -188,7 +202,4 @@ def projection(result: Classification) -> Spec:
     classes = [
         (name, projected[group], 1.0) for name, group in zip(data.classes, data.groups, strict=True)
     ]
-    drawn = histograms(classes, ["y"] * len(classes), density=True)
-    title = _("Projection on Fisher's direction")
-    x, y = axis(title, range=drawn.span), axis(_("Density"), range=[0, drawn.top], fixedrange=True)
-    return scene.still(figure(drawn.traces, barmode="overlay", xaxis=x, yaxis=y), title, drawn.span)
+    return histogram_scene(classes, _("Projection on Fisher's direction"))

@@ -154,7 +154,15 @@ def _layers(index: int, row: str, heavy: bool) -> list[Spec]:
     def bell(axes: list[str], mean: str, variance: str, dash: list[float], **more: object) -> Spec:
         keys = {"mean": f"{mean}.{index}", "variance": f"{variance}.{index}", "shift": 4 * index}
         return (
-            {"kind": "bell", "axes": axes, "colour": look(index).colour, "dash": dash} | keys | more
+            {
+                "kind": "bell",
+                "class": index,
+                "axes": axes,
+                "colour": look(index).colour,
+                "dash": dash,
+            }
+            | keys
+            | more
         )
 
     means = ["x2", "y2"]

@@ -8,9 +8,10 @@ import numpy as np
 from ..classification import Classification
 from ..display import class_title, number
 from ..error_summaries import BAND, method_title, prior_title
-from ..evaluation import NormalityCheck, Overview, Scored
+from ..evaluation import NormalityCheck, Overview, Scored, true_error
 from ..iris_lab import Curve
-from ..language import Text, _
+from ..language import Refusal, Text, _
+from ..sandbox import truth_of
 from ..stats.arrays import Floats
 from ..stats.model import Model
 from ..stats.priors import prior_shifts
@@ -81,8 +82,11 @@ def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
     """One class against the rest under the minimum-error rule, as its prior changes."""
     name, fitted = result.data.classes[index], result.model
     model = Model(fitted.classes, fitted.means, fitted.covariances, fitted.priors)
+    if (positive := rows.codes == index).all() or not positive.any():
+        raise Refusal(
+            "ROC needs rows both in and outside class {name}. Choose other rows.", name=name
+        )
     contest = Contest(model, index, rows.codes, rows.likelihoods)
-    positive = rows.codes == index
     curve = roc(contest.leads, positive)
 
     def rates(shifts: Floats) -> dict[str, Floats]:
@@ -163,13 +167,12 @@ def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
     }
 
 
-def learning_curves(
-    curve: Curve, classes: Sequence[str], truth: tuple[Floats, float] | None
-) -> Spec:
-    """A size that cannot be fitted leaves a gap, never a zero.
-
-    For a drawn sample, `truth` holds the true priors and the true Bayes error.
-    """
+def learning_curves(result: Classification, curve: Curve) -> Spec:
+    """A size that cannot be fitted leaves a gap, never a zero."""
+    classes = result.data.classes
+    names = [classes[index] for index in curve.classes]
+    model, error = truth_of(result.study, names), true_error(result.study, names)
+    truth = None if model is None or error is None else (model.priors, error)  # of a drawn sample
     done = [
         (o.size, o.errors / o.tested)
         for o in curve.outcomes

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..language import _
 from ..stats.arrays import Floats
 from ..stats.gaussians import normal_density
-from .style import Spec, class_label, line, look, padded
+from .scene import still
+from .style import Spec, axis, class_label, figure, line, look, padded
 
 MOST_BINS = 60
 
@@ -51,6 +53,14 @@ def histograms(
         }
         traces += [bars, line(x, curve, {"color": style.colour, "width": 2}, yaxis=yaxis)]
     return Histograms(traces, span, 1.08 * float(tallest), width)
+
+
+def histogram_scene(classes: Sequence[tuple[str, Floats, float]], title: str) -> Spec:
+    """Overlaid densities. `title` is the x axis's, and so Plotly's markup."""
+    drawn = histograms(classes, ["y"] * len(classes), density=True)
+    x = axis(title, range=drawn.span)
+    y = axis(_("Density"), range=[0, drawn.top], fixedrange=True, exponentformat="e")
+    return still(figure(drawn.traces, barmode="overlay", xaxis=x, yaxis=y), title, drawn.span)
 
 
 def shared_bins(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """One colour and one marker for each class, and what all figures share."""
 
 import html
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -36,7 +37,14 @@ class Look(NamedTuple):
     @property
     def translucent(self) -> str:
         """A marker's own opacity would make the browser composite each point apart."""
-        return "rgba({}, {}, {}, 0.75)".format(*bytes.fromhex(self.colour[1:]))
+        return self.tint(0.75)
+
+    @property
+    def shade(self) -> str:
+        return f"#{bytes(value * 3 // 5 for value in bytes.fromhex(self.colour[1:])).hex()}"
+
+    def tint(self, opacity: float) -> str:
+        return "rgba({}, {}, {}, {})".format(*bytes.fromhex(self.colour[1:]), opacity)
 
 
 def look(index: int) -> Look:
@@ -72,7 +80,9 @@ def key_entry(name: str, mode: str = "lines", **style: Any) -> Spec:
     return {"type": "scatter", "x": [None], "y": [None], "mode": mode, "name": name, **style}
 
 
-def line(x: ArrayLike, y: ArrayLike, style: Spec, **options: Any) -> Spec:
+def line(
+    x: ArrayLike | Sequence[Any], y: ArrayLike | Sequence[Any], style: Spec, **options: Any
+) -> Spec:
     points = {"x": np.asarray(x).tolist(), "y": np.asarray(y).tolist()}
     quiet = {"showlegend": False, "hoverinfo": "skip"}
     return {"type": "scatter", "mode": "lines", "line": style} | points | quiet | options

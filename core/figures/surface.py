@@ -6,20 +6,17 @@ import numpy as np
 
 from ..language import _
 from ..stats.arrays import Floats
-from ..stats.losses import regrets
-from ..stats.model import Model, normalised
+from ..stats.model import Model
 from . import scene
+from .regions import Regions
 from .style import Spec, class_label, figure, look
 
 RINGS, SPOKES, REACH = 40, 61, 3
 SURFACE: Spec = {"type": "surface", "showscale": False, "hoverinfo": "skip"}
-FLOOR_NODES = 241
 FLOOR_DEPTH = 0.8  # below the surfaces, as a share of their height
 
 
 def surface_scene(model: Model, held: Floats, frame: Sequence[Sequence[float]]) -> Spec:
-    from contourpy import contour_generator
-
     forms, traces, top = model.forms.sliced(held), [], 1e-300
     circle = np.exp(1j * np.linspace(0, 2 * np.pi, SPOKES)) * np.linspace(0, REACH, RINGS)[:, None]
     for index, name in enumerate(model.classes.tolist()):
@@ -39,16 +36,7 @@ def surface_scene(model: Model, held: Floats, frame: Sequence[Sequence[float]]) 
             | {"name": class_label(name), "colorscale": [[0, colour], [1, colour]]}
         )
 
-    x, y = (np.linspace(span[0], span[1], FLOOR_NODES) for span in frame[:2])
-    nodes = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    merits = forms.log_density(nodes) + model.log_priors[:, None]
-    if model.losses is not None:
-        merits = -np.log(regrets(model.losses) @ normalised(merits) + 1e-300)
-    floor: list[list[float | None]] = []
-    for index in range(len(merits) - 1):
-        lead = merits[index] - np.delete(merits, index, axis=0).max(axis=0)
-        for piece in contour_generator(x, y, lead.reshape(len(y), len(x))).lines(0):
-            floor += [*np.asarray(piece).tolist(), [None, None]]
+    x, y = Regions(model, held, frame).boundary()
     depth = -FLOOR_DEPTH * top
     grey = {"colorscale": [[0, "#999"], [1, "#999"]], "opacity": 0.2}
     traces.append(
@@ -59,9 +47,9 @@ def surface_scene(model: Model, held: Floats, frame: Sequence[Sequence[float]]) 
             "type": "scatter3d",
             "mode": "lines",
             "name": _("Decision boundary"),
-            "x": [point[0] for point in floor],
-            "y": [point[1] for point in floor],
-            "z": [depth] * len(floor),
+            "x": x,
+            "y": y,
+            "z": [depth] * len(x),
             "line": {"width": 7, "color": "#e0353f"},
             "hoverinfo": "skip",
         }

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
 
+from ..display import Shown
 from ..language import Text, _
 from .cells import NUMBER, number_text
 from .dataset import Dataset, Note
@@ -73,25 +75,39 @@ def as_csv(rows: Rows) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def xml_safe(text: str) -> str:
+    """XML cannot hold control characters."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
 def as_xlsx(rows: Rows) -> bytes:
+    return as_workbook({"Sheet": rows})
+
+
+def as_workbook(sheets: Mapping[str, Rows], width: float | None = None) -> bytes:
+    """Rows past Excel's limit go on in a further sheet."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet()
 
     def written(cell: str | float) -> object:
         if not isinstance(cell, str) or not cell:
             return None if cell == "" else cell
-        # XML cannot hold control characters, and openpyxl would take =... for a formula.
-        text = WriteOnlyCell(
-            sheet, re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", cell)
-        )
-        text.data_type = "s"
-        return text
+        if isinstance(cell, Shown) and math.isfinite(cell.value):
+            made = WriteOnlyCell(sheet, cell.value)
+            made.number_format = "0.00%" if cell.is_share else "General"
+        else:
+            made = WriteOnlyCell(sheet, xml_safe(cell))
+            made.data_type = "s"  # openpyxl would take =... for a formula
+        return made
 
-    for row in rows:
-        sheet.append([written(cell) for cell in row])
+    for name, rows in sheets.items():
+        for place, row in enumerate(rows):
+            if place % EXCEL_ROWS == 0:
+                sheet = book.create_sheet(f"{name} ({place // EXCEL_ROWS + 1})" if place else name)
+                sheet.sheet_format.defaultColWidth = width
+            sheet.append([written(cell) for cell in row])
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

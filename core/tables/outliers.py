@@ -30,11 +30,11 @@ def wild(values: Floats) -> Flags:
     return np.zeros(len(values), dtype=bool)
 
 
-def unusual(values: Floats) -> Flags:
-    if not len(values):
-        return np.zeros(0, dtype=bool)
+def unusual(values: Floats, ddof: int = 0) -> Flags:
+    if len(values) <= ddof:
+        return np.zeros(len(values), dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
         squares = values - values.mean()
         squares *= squares
-        beyond: Flags = squares > UNUSUAL_SIGMAS**2 * squares.mean()
+        beyond: Flags = squares > UNUSUAL_SIGMAS**2 * squares.sum() / (len(values) - ddof)
     return beyond

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from core.display import column_title
-from core.language import Text, _
+from core.language import _
 from core.settings import Settings
-from core.tables.layout import Origin
+from core.summaries import origin_text
 from core.tables.reading import ALL_SHEETS
 
 from .. import controls
@@ -36,17 +36,8 @@ def choose_columns(session: Session) -> None:
         with st.container(horizontal=True):
             feature_selects(session)
     origins = study.table.origins
-    lines = [markdown(_described(origin)) for origin in origins[:MOST_LISTED_FILES]]
+    lines = [markdown(origin_text(origin)) for origin in origins[:MOST_LISTED_FILES]]
     st.caption("  \n".join(lines + ["…"] * (len(origins) > MOST_LISTED_FILES)))
-
-
-def _described(origin: Origin) -> Text:
-    parts = [Text("{text}", text=origin.file)]
-    if origin.sheet:
-        parts.append(Text("sheet {sheet}", sheet=origin.sheet))
-    row = origin.header_row
-    parts.append(Text("header in row {row}", row=row) if row else Text("no header"))
-    return Text("Read from {parts}", parts=parts)
 
 
 def override_reading(session: Session) -> None:

@@ -9,8 +9,7 @@ from core.classification import Classification
 from core.display import class_title, column_title
 from core.evaluation import Scored
 from core.figures import evaluate as figures
-from core.language import Refusal, _
-from core.stats.normality import SHAPIRO_UP_TO
+from core.language import _
 
 from .. import controls
 from ..data.classes import choose_test_file
@@ -59,8 +58,7 @@ def seed_box(session: Session) -> None:
 
 def _chosen_rows(session: Session, result: Classification) -> Scored:
     folds, methods = evaluation.fold_count(result), evaluation.methods(session.study)
-    if (method := session.study.settings.method) not in methods:
-        method = "leave_one_out"
+    method = evaluation.method_of(session.study)
     titles = {each: error_summaries.method_title(each, folds) for each in methods}
     controls.select(
         _("Scored by"), "method", method, titles, lambda m: session.change(method=m), width=220
@@ -84,24 +82,19 @@ def show_mistakes(session: Session, result: Classification) -> None:
 
 
 def show_roc(session: Session, result: Classification) -> None:
-    classes, wanted = result.data.classes, session.study.settings.positive
-    name = wanted if wanted in classes else classes[0]
+    classes, index = result.data.classes, evaluation.positive_class(result)
     with st.container(horizontal=True):
         titles = {each: class_title(each) for each in classes}
         controls.select(
             _("Class against the rest"),
             "positive",
-            name,
+            classes[index],
             titles,
             lambda n: session.change(positive=n),
             width=220,
         )
         rows = _chosen_rows(session, result)
-    if (own := rows.codes == classes.index(name)).all() or not own.any():
-        raise Refusal(
-            "ROC needs rows both in and outside class {name}. Choose other rows.", name=name
-        )
-    show_scene(figures.roc_scene(result, rows, classes.index(name)), session.confirmed, height=470)
+    show_scene(figures.roc_scene(result, rows, index), session.confirmed, height=470)
 
 
 def show_normality(session: Session, result: Classification) -> None:
@@ -124,11 +117,4 @@ def show_normality(session: Session, result: Classification) -> None:
                     key=f"qq{place}",
                     height=340,
                 )
-    st.caption(
-        _(
-            "Points near the line are near normal. The p-values are Shapiro and Wilk's, or "
-            "D'Agostino "
-            "and Pearson's beyond {most:,} rows. Coarse rounding alone can make them small.",
-            most=SHAPIRO_UP_TO,
-        )
-    )
+    st.caption(error_summaries.normality_remark())

@@ -13,7 +13,6 @@ from core.evaluation import true_error
 from core.figures.evaluate import learning_curves
 from core.iris_lab import Curve
 from core.language import _
-from core.sandbox import truth_of
 from core.stats.curves import Protocol
 
 from .. import controls
@@ -25,37 +24,22 @@ from .errors import seed_box
 
 def show_sizes(session: Session, result: Classification) -> None:
     _lab_controls(session, result)
-    groups, protocols = (
-        iris_lab.class_groups(len(result.data.classes)),
-        iris_lab.protocols_of(result),
-    )
     with st.container(key="curves"):
-        for number, protocol in enumerate(protocols):
+        for number, protocol in enumerate(iris_lab.protocols_of(result)):
             st.subheader(str(iris_lab.protocol_title(protocol)), anchor=False)
             with controls.progress(_("Training and testing…")) as report:
-                curves = [
-                    iris_lab.curve(
-                        result, group, protocol, controls.part_of(report, place, len(groups))
-                    )
-                    for place, group in enumerate(groups)
-                ]
+                curves = iris_lab.curves(result, protocol, report)
             for remark in error_summaries.curve_remarks(curves, protocol):
                 st.caption(markdown(remark))
             for place, curve in enumerate(curves):
                 _show_curve(result, curve, protocol, key=f"curve{number}_{place}")
-    st.caption(
-        _(
-            "Each cell is one class's error rate under the priors above it, by the minimum-error "
-            "rule."
-        )
-    )
+    st.caption(error_summaries.curves_legend())
 
 
 def _show_curve(result: Classification, curve: Curve, protocol: Protocol, key: str) -> None:
     classes = result.data.classes
     names = [classes[index] for index in curve.classes]
-    model, error = truth_of(result.study, names), true_error(result.study, names)
-    truth = None if model is None or error is None else (model.priors, error)
+    error = true_error(result.study, names)
     table, plot = st.columns([1.4, 1], gap="medium")
     with table:
         st.text(" / ".join(class_title(classes[index]) for index in curve.classes))
@@ -65,7 +49,7 @@ def _show_curve(result: Classification, curve: Curve, protocol: Protocol, key: s
         for remark in error_summaries.partial_fits(curve.outcomes, protocol):
             st.caption(markdown(remark))
     with plot:
-        show_scene(learning_curves(curve, classes, truth), key=key, height=270)
+        show_scene(learning_curves(result, curve), key=key, height=270)
 
 
 def _lab_controls(session: Session, result: Classification) -> None:

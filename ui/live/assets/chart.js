@@ -2,11 +2,7 @@
 // follows a slider is painted on the canvas, so that a drag never redraws the SVG.
 
 import { element } from "./dom.js";
-
-const plotlyLoaded = new Promise((resolve, reject) => {
-  const src = new URL("../bayeslab.plotly/plotly.min.js", import.meta.url);
-  document.head.append(element("script", { src, onload: () => resolve(window.Plotly), onerror: reject }));
-});
+import { plotlyLoaded } from "./plotly.js";
 
 function readTheme(node) {
   const style = getComputedStyle(node);

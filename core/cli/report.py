@@ -1,0 +1,69 @@
+"""`bayeslab report`."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..edits import apply_edit
+from ..language import Refusal, _
+from ..opening import open_work
+from ..report.contents import PRESETS, describe
+from ..report.excel import as_excel
+from ..report.html import as_html
+from ..report.script import as_script
+from ..report.subject import features_of
+from ..study import Study
+from .output import Output
+from .settings import numbers, opened, with_beliefs, with_options
+
+
+def run_report(options: Namespace) -> Output:
+    target, files = Path(options.output), opened(options.files)
+    if (kind := target.suffix.lower()) not in (".html", ".xlsx", ".py"):
+        raise Refusal(
+            "{file} must end in .html, .xlsx or .py. For Word, whose pictures a browser draws, "
+            "use the dashboard's Report page.",
+            file=target.name,
+        )
+    work = open_work(files)
+    work = work._replace(study=_with_choices(with_options(work.study, options), options))
+    if kind == ".py":
+        content = as_script(work, files[0].name if files[0].is_saved_work else None)
+    else:
+        content = (as_html if kind == ".html" else as_excel)(describe(work))
+    try:
+        if target.exists() and target.read_bytes() in (file.data for file in work.files + files):
+            raise Refusal("{file} holds the data. Give the report another name.", file=target.name)
+        target.write_bytes(content)
+    except OSError as error:
+        raise Refusal(
+            "{file} cannot be written. Check its folder, and close it if it is open in another "
+            "program.",
+            file=str(target),
+        ) from error
+    return Output(lambda: {"output": str(target)}, lambda: [_("Wrote {file}.", file=str(target))])
+
+
+def _with_choices(study: Study, options: Namespace) -> Study:
+    if options.preset:
+        study = PRESETS[options.preset](study)
+        # Options win over the two settings that a preset may have changed.
+        study = study.changed(
+            features=tuple(options.features) or study.settings.features,
+            ddof=study.settings.ddof if options.ddof is None else options.ddof,
+        )
+    if options.feature or options.prior or options.known_variance:
+        feature = features_of(study)[0]
+        if options.feature:
+            [feature] = study.changed(features=(options.feature,)).features
+        study = with_beliefs(study, feature, options).changed(estimated=feature)
+    if points := [numbers(text, "X,Y", len(study.features)) for text in options.point]:
+        study = apply_edit(study, ["points", *study.features], points)
+    given = {
+        "sections": options.sections and tuple(options.sections),
+        "language": options.lang,
+        "title": options.title,
+        "names": options.names,
+    }
+    changes = {name: value for name, value in given.items() if value}
+    return study.changed(report=replace(study.settings.report, **changes))

@@ -1,0 +1,142 @@
+"""Options -> the Study that they describe."""
+
+import argparse
+import glob
+import math
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from ..iris_lab import MOST_REPEATS, read_range, read_sizes
+from ..language import Refusal, _
+from ..settings import Belief, Lab, Point, Settings
+from ..stats.losses import checked_losses
+from ..stats.priors import unknown_class
+from ..study import Study
+from ..tables.files import File
+from ..tables.labels import find_class, read_legend
+
+
+def study_of(options: argparse.Namespace) -> Study:
+    return with_options(Study(opened(options.files), Settings()), options)
+
+
+def with_options(study: Study, options: argparse.Namespace) -> Study:
+    """Only the options that were given change anything, so saved work keeps its settings."""
+
+    def given(*names: str) -> dict[str, Any]:
+        values = {name: getattr(options, name) for name in names}
+        return {k: v for k, v in values.items() if v is not None and v is not False}
+
+    if tests := getattr(options, "test", ()):
+        study = study.tested_on(opened(tests))
+    settings = study.settings
+    meanings = dict(pair(word, "LABEL=CLASS") for word in getattr(options, "test_class", ()))
+    study = study.changed(
+        reading=replace(settings.reading, **given("sheet", "header_row", "decimal")),
+        cleaning=replace(settings.cleaning, **given("keep_wild", "drop_unusual")),
+        features=tuple(options.features) or settings.features,
+        test_classes=meanings or settings.test_classes,
+        **given("label", "covariance", "ddof", "shrinkage"),
+    )
+    if options.rename:
+        renames = {old: new or None for old, new in by_class(study, options.rename, "CLASS=NAME")}
+        cleaning = study.settings.cleaning
+        study = study.changed(cleaning=replace(cleaning, renames={**cleaning.renames, **renames}))
+    return _with_priors(_with_rule(study, options), options.priors)
+
+
+def _with_priors(study: Study, words: Sequence[str] | None) -> Study:
+    if not words:
+        return study
+    if words in (["empirical"], ["equal"]):
+        return study.changed(priors=words[0])
+    given = by_class(study, words, "CLASS=P")
+    return study.changed(priors={name: numbers(text, "0.7", 1)[0] for name, text in given})
+
+
+def with_beliefs(study: Study, feature: str, options: argparse.Namespace) -> Study:
+    beliefs = dict(study.settings.beliefs)
+
+    def believe(name: str, **values: Any) -> None:
+        beliefs[feature, name] = replace(beliefs.get((feature, name), Belief()), **values)
+
+    for name in study.labelled.classes if options.known_variance else ():
+        believe(name, known_variance=numbers(options.known_variance, "V", 1)[0])
+    for name, text in by_class(study, options.prior, "CLASS=MEAN,VARIANCE"):
+        mean, variance = numbers(text, "MEAN,VARIANCE", 2)
+        believe(name, prior_mean=mean, prior_variance=variance)
+    return study.changed(beliefs=beliefs)
+
+
+def opened(words: Sequence[str]) -> tuple[File, ...]:
+    """Windows leaves wildcards to the program."""
+    paths = (
+        [word] if os.path.exists(word) else sorted(glob.glob(word)) or [word] for word in words
+    )
+    return tuple(File.open(path) for found in paths for path in found)
+
+
+def _with_rule(study: Study, options: argparse.Namespace) -> Study:
+    if rows := getattr(options, "losses", None):
+        classes = study.labelled.classes
+        table = checked_losses([numbers(row, "0,6") for row in rows], classes).ravel().tolist()
+        return study.changed(
+            rule="risk", losses=dict(zip(product(classes, classes), table, strict=True))
+        )
+    if word := getattr(options, "hold", None):
+        [(name, rate)] = by_class(study, [word], "CLASS=RATE")
+        return study.changed(rule="hold", held=name, held_rate=numbers(rate, "RATE", 1)[0])
+    return study
+
+
+def lab_of(options: argparse.Namespace) -> Lab:
+    if not 1 <= options.repeats <= MOST_REPEATS or options.seed < 0:
+        raise Refusal("Give from 1 to {most} repeats, and a seed of 0 or more.", most=MOST_REPEATS)
+    if options.folds < 2:
+        raise Refusal(
+            "Give a whole number from {least} to {most}.", least=2, most=_("the number of rows")
+        )
+    named = options.score in ("all", "training", "rest")
+    return Lab(
+        sizes=read_sizes(" ".join(options.sizes)),
+        protocols=((options.split, options.score if named else "range"),),
+        rows=None if named else read_range(options.score),
+        repeats=options.repeats,
+    )
+
+
+def pair(word: str, form: str) -> tuple[str, str]:
+    name, equals, value = word.rpartition("=")
+    if not equals or not name:
+        raise _misfit(word, form)
+    return name, value
+
+
+def by_class(study: Study, words: Sequence[str], form: str) -> list[tuple[str, str]]:
+    """CLASS=VALUE pairs, with each class in any of its spellings or as its code in the legend."""
+    classes, legend = study.labelled.classes, read_legend(study.label)
+    found = []
+    for word in words:
+        name, value = pair(word, form)
+        if (meant := find_class(legend.get(name, name), classes)) not in classes:
+            raise unknown_class(name, list(classes))
+        found.append((meant, value))
+    return found
+
+
+def numbers(text: str, form: str, count: int | None = None) -> Point:
+    try:
+        values = tuple(float(part) for part in re.split("[,，]", text.strip("()（） ")))
+    except ValueError as error:
+        raise _misfit(text, form) from error
+    if count not in (None, len(values)) or not all(map(math.isfinite, values)):
+        raise _misfit(text, form)
+    return values
+
+
+def _misfit(word: str, form: str) -> Refusal:
+    return Refusal("{word} cannot be read. Write it as {form}.", word=word, form=form)

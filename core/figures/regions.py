@@ -1,0 +1,64 @@
+"""Decision regions and boundaries as outlines, for figures that the browser does not paint."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..stats.arrays import Floats
+from ..stats.losses import regrets
+from ..stats.model import Model, normalised
+
+NODES = (241, 161)
+FAR = 1e6  # a lead beyond which only its sign matters
+
+Path = list[list[float | None]]  # x and y; None lifts the pen
+
+
+class Regions:
+    """A model over a rectangle of its first two features, with the others at `held`."""
+
+    def __init__(self, model: Model, held: Floats, frame: Sequence[Sequence[float]]) -> None:
+        self.x, self.y = (np.linspace(s[0], s[1], n) for s, n in zip(frame, NODES, strict=False))
+        nodes = np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2)
+        self.merits = model.forms.sliced(held).log_density(nodes) + model.log_priors[:, None]
+        self.posteriors = normalised(self.merits.copy())
+        if model.losses is not None:
+            self.merits = -np.log(regrets(model.losses) @ self.posteriors + 1e-300)
+        self.second, self.best = np.partition(self.merits, -2, axis=0)[-2:]
+
+    def boundary(self) -> Path:
+        """The last class's edges are also edges of the others."""
+        return self._lines((self._lead(index) for index in range(len(self.merits) - 1)), [0])
+
+    def contours(self, index: int, posteriors: Sequence[float]) -> Path:
+        return self._lines([self.posteriors[index]], posteriors)
+
+    def area(self, index: int) -> Path:
+        """Where a class is decided on. Holes wind the other way round."""
+        polygons, offsets = self._contoured(self._lead(index)).filled(0, 2 * FAR)
+        return _path(
+            ring
+            for points, starts in zip(polygons, offsets, strict=True)
+            for ring in np.split(points, starts[1:-1])
+        )
+
+    def _lead(self, index: int) -> Floats:
+        own = self.merits[index]
+        lead: Floats = np.minimum(own - np.where(own == self.best, self.second, self.best), FAR)
+        return lead
+
+    def _lines(self, surfaces: Iterable[Floats], levels: Sequence[float]) -> Path:
+        traced = map(self._contoured, surfaces)
+        return _path(line for each in traced for level in levels for line in each.lines(level))
+
+    def _contoured(self, heights: Floats) -> Any:
+        from contourpy import contour_generator
+
+        return contour_generator(self.x, self.y, heights.reshape(len(self.y), len(self.x)))
+
+
+def _path(pieces: Iterable[ArrayLike]) -> Path:
+    points = [point for piece in pieces for point in (*np.asarray(piece).tolist(), [None, None])]
+    return [[point[j] for point in points] for j in range(2)]

@@ -1,0 +1,149 @@
+"""Choosing what goes into the report, seeing it, and downloading it."""
+
+import base64
+import re
+import secrets
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from core.display import column_title
+from core.language import LANGUAGES, _, language, speaking
+from core.report import contents, html
+from core.report.blocks import Document
+from core.report.excel import as_excel
+from core.report.script import as_script, needs_saved_work
+from core.report.subject import features_of
+
+from .. import controls
+from ..components import mount, parcel, reported
+from ..model_controls import feature_titles
+from ..saving import offer_saving, saved_name
+from ..session import Session
+
+MOST_CHARACTERS = 200
+
+
+def show_report(session: Session) -> None:
+    choices, paper = st.columns([1, 1.75], gap="medium")
+    with choices:
+        _choose(session)
+    with paper:
+        document, token = _described(session)
+        _offer_files(session, document, token)
+        message = {"token": token, "body": html.body(document), "charts": html.charts(document)}
+        mount("report", "preview", parcel(message), (), css="report.css")
+
+
+def _choose(session: Session) -> None:
+    study = session.study
+    options = study.settings.report
+
+    def change(**changes: Any) -> None:
+        session.change(report=replace(session.study.settings.report, **changes))
+
+    def tick(name: Any, on: bool) -> None:
+        others = (each for each in contents.sections_of(session.study) if each != name)
+        change(sections=(*others, *[name] * on))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(_("Set up for"), width="content")
+        for key, title, about in (
+            ("survey", _("Survey lab"), _("Its sections, and its priors where you have set none.")),
+            ("iris", _("Iris lab"), _("Its sections, all features, N − 1 and every protocol.")),
+        ):
+            preset = partial(contents.PRESETS[key], study)
+            st.button(title, on_click=session.attempt, args=(preset,), help=about)
+    for key, label in (("title", _("Title")), ("names", _("Names and student numbers"))):
+        controls.bound(
+            st.text_input,
+            label,
+            key,
+            getattr(options, key),
+            partial(lambda key, text: change(**{key: text}), key),
+            max_chars=MOST_CHARACTERS,
+        )
+    controls.bound(
+        st.segmented_control,
+        _("Language of the report"),
+        "report_language",
+        options.language or language.get(),
+        lambda code: change(language=code),
+        options=list(LANGUAGES),
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+    )
+    chosen, names = contents.sections_of(study), list(contents.SECTIONS)
+    half = len(names) // 2
+    for column, part in zip(st.columns(2, gap="xsmall"), (names[:half], names[half:]), strict=True):
+        with column, st.container(gap="xxsmall"):
+            for name in part:
+                title = str(contents.SECTIONS[name].title)
+                controls.bound(
+                    st.checkbox, title, f"has_{name}", name in chosen, partial(tick, name)
+                )
+    if {"histograms", "likelihood", "bayesian"} & set(chosen):
+        controls.several(
+            _("Features to estimate in full"),
+            "report_features",
+            features := features_of(study),
+            feature_titles(session) | {name: column_title(name) for name in features},
+            lambda names: change(features=tuple(names)),
+        )
+
+
+def _described(session: Session) -> tuple[Document, str]:
+    """The document, and a token that changes with it."""
+    key = (session.work, language.get())
+    if st.session_state.get("described", [None])[0] != key:
+        with controls.progress(_("Writing the report…")) as report:
+            st.session_state["described"] = (
+                key,
+                contents.describe(session.work, report),
+                secrets.token_hex(),
+            )
+    _key, document, token = st.session_state["described"]
+    return document, token
+
+
+def _offer_files(session: Session, document: Document, token: str) -> None:
+    work, title = session.work, session.study.settings.report.title
+    with speaking(document.language):
+        stem = f"{PurePath(work.study.files[0].name).stem}-{_('report')}"
+    stem = re.sub(r'[\\/:*?"<>|\s]+', " ", title)[:80].strip(" .") or stem
+    saved = saved_name(session) if needs_saved_work(work) else None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):
+            _offer_word(document, token, f"{stem}.docx")
+        controls.download("HTML", f"{stem}.html", lambda: html.as_html(document))
+        controls.download("Excel", f"{stem}.xlsx", lambda: as_excel(document))
+        controls.download(_("Python script"), f"{stem}.py", lambda: as_script(work, saved))
+        offer_saving(session)
+    if saved:
+        st.caption(_("The script reads this data from the saved work, so download both."))
+
+
+@st.fragment
+def _offer_word(document: Document, token: str, file: str) -> None:
+    """On a click the browser draws the figures and reports them; the file then goes back."""
+    words = {
+        "button": "Word",
+        "busy": _("Drawing the figures…"),
+        "failed": _("That did not work. Try again."),
+    }
+    message: dict[str, Any] = {"token": token, "file": file, "words": words}
+    payload, request = b"", reported("word", "request")
+    if request and request["token"] == token:
+        from core.report.word import as_word
+
+        payload = as_word(document, [base64.b64decode(picture) for picture in request["pictures"]])
+    mount(
+        "report",
+        "word",
+        parcel(message | {"answers": request and request["number"]}, payload),
+        ("request",),
+        css="report.css",
+    )

@@ -19,12 +19,20 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 START_SECONDS = 90
 
 
+class Address(str):
+    port: int
+    process: int
+
+
 @contextmanager
-def serve(command: Sequence[str] = BAYESLAB, folder: Path = ROOT) -> Iterator[str]:
-    """Start a Streamlit server on a free port, and give its address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(
+    command: Sequence[str] = BAYESLAB, folder: Path = ROOT, port: int = 0
+) -> Iterator[Address]:
+    """Start a Streamlit server, by default on a free port, and give its address."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     options = ["--server.port", str(port), "--server.headless", "true"]
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         server = subprocess.Popen([*command, *options], cwd=folder, stdout=log, stderr=log)
@@ -35,7 +43,9 @@ def serve(command: Sequence[str] = BAYESLAB, folder: Path = ROOT) -> Iterator[st
                     log.seek(0)
                     raise RuntimeError(f"The server did not start:\n{log.read()}")
                 time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
+            address = Address(f"http://127.0.0.1:{port}")
+            address.port, address.process = port, server.pid
+            yield address
         finally:
             server.kill()
             server.wait()

@@ -53,7 +53,7 @@ def read_typed(text: str, is_share: bool) -> Typed:
     if is_share and (counts := re.fullmatch(r"(\d{1,9}) */ *(0*[1-9]\d{0,8})", text)):
         return Typed(int(counts[1]) / int(counts[2]), 0)
     digits = text.removesuffix("%").strip() if is_share else text
-    if len(digits) > 50 or not (written := read_number(digits)) or "%" in digits:
+    if len(digits) > 50 or not (written := read_number(digits)) or written.unit:
         raise Refusal("Type your value as your program prints it, such as 10.03 or 5.879e+05.")
     value, mark = written.value("point"), "," if math.isnan(written.point) else r"\."
     decimals = re.search(rf"{mark}(\d+)", digits)

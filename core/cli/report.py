@@ -25,10 +25,10 @@ def run_report(options: Namespace) -> Output:
             "use the dashboard's Report page.",
             file=target.name,
         )
-    work = open_work(files)
-    work = work._replace(study=_with_choices(with_options(work.study, options), options))
+    given = open_work(files)
+    work = given._replace(study=_with_choices(with_options(given.study, options), options))
     if kind == ".py":
-        content = as_script(work, files[0].name if files[0].is_saved_work else None)
+        content = as_script(work, files[0].name if files[0].is_saved_work else None, given)
     else:
         content = (as_html if kind == ".html" else as_excel)(describe(work))
     try:

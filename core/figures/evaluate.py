@@ -252,7 +252,16 @@ def quantile_plots(check: NormalityCheck, feature: str, classes: Sequence[str]) 
             "color": style.translucent,
         }
         traces.append(
-            line(expected, observed, {}, mode="markers", marker=marker, name=label, showlegend=True)
+            line(
+                expected,
+                observed,
+                {},
+                mode="markers",
+                marker=marker,
+                name=label,
+                showlegend=True,
+                legendrank=index,
+            )
         )
     traces.append(line([-reach, reach], [-reach, reach], {"width": 1}))
     chart = figure(

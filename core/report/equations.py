@@ -7,6 +7,7 @@ from latex2mathml.converter import convert
 
 THIN_SPACE = "\u2009"
 BREAKS = ("=", "+", "−")
+RESPELLED: dict[str | None, str] = {"ln": f"ln{THIN_SPACE}", "~": "∼"}
 LINE_WIDTH = 70
 OFFICE_MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 ACCENTS = {"^": "\u0302", "¯": "\u0305"}
@@ -17,8 +18,7 @@ def _pieces(latex: str) -> list[Element]:
     # The converter's own tree holds character references as text, so it is parsed again.
     [row] = fromstring(convert(latex, xmlns="", display="block"))
     for node in row.iter():
-        if node.text == "ln":
-            node.text = f"ln{THIN_SPACE}"
+        node.text = RESPELLED.get(node.text, node.text)
     pieces: list[Element] = []
     for node in row:
         joins = node.text in BREAKS and bool(pieces) and pieces[-1][-1].text not in BREAKS

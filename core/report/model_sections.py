@@ -57,6 +57,7 @@ def model(subject: Subject) -> Blocks:
             for j, feature in enumerate(features)
         ]
         yield Table(_("The priors for the classifier's means"), Summary(header, body, 2))
+        yield Paragraph(_("The discriminants use the predictive means and covariances below."))
     yield _parameters(result, features)
     yield from _rule(result)
     yield from map(Formula, formulas.classifier(fitted, priors))

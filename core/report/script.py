@@ -9,7 +9,8 @@ from ..edits import points_of
 from ..estimation import estimate_all
 from ..language import _, language, speaking
 from ..plain import chosen
-from ..settings import Section
+from ..settings import Section, Settings
+from ..study import Study
 from ..work import Work
 from .contents import sections_of
 from .subject import Subject, features_of
@@ -63,14 +64,16 @@ def needs_saved_work(work: Work) -> bool:
     return not work.is_own or not all(PurePath(file.name).suffix for file in work.study.files)
 
 
-def as_script(work: Work, saved_as: str | None) -> bytes:
-    """It opens the data files, or the saved work of that name."""
+def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None) -> bytes:
+    """It opens the data files, or the saved work of that name, which by default holds `work`."""
     study, sections = work.study, sections_of(work.study)
+    opened = (saved or work).study if saved_as else Study(study.files, Settings())
     arguments = [repr(saved_as)] if saved_as else [repr(file.name) for file in study.files]
-    if study.test_files and not saved_as:
+    if study.test_files != opened.test_files:
         arguments.append(f"test={[file.name for file in study.test_files]!r}")
+    changed = chosen(study.settings) | chosen(opened.settings)
     settings = {"label": study.label, "features": study.features}
-    settings |= {k: v for k, v in chosen(study.settings).items() if k in SETTINGS}
+    settings |= {name: getattr(study.settings, name) for name in SETTINGS if name in changed}
     arguments += [f"{name}={_literal(value)}" for name, value in settings.items()]
     columns = Subject(work, print).columns
     values = {

@@ -1,6 +1,7 @@
 """What a visitor does on the live plot, and what they see."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 
@@ -66,6 +67,12 @@ def choose(page, label, option):
         control.blur()
     entry.first.click()
     settle(page)
+
+
+def download(page, name, nth=0):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).nth(nth).click()
+    return started.value.suggested_filename, Path(started.value.path()).read_bytes()
 
 
 def ranges(page):

@@ -49,7 +49,6 @@ def test_the_installed_command_starts_a_safe_dashboard(wheel, visit, tmp_path, m
 
     with harness.serve(COMMAND, work) as address:
         assert verdict(visit("/classify", server=address)).startswith("(175, 55) is 男")
-        port = int(address.rpartition(":")[2])
         with socket.socket() as other:  # a server on every interface would answer here too
             other.settimeout(2)
-            assert other.connect_ex(("127.0.0.2", port)) != 0
+            assert other.connect_ex(("127.0.0.2", address.port)) != 0

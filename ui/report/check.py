@@ -137,6 +137,6 @@ def _show(finding: Finding) -> None:
     else:
         st.info(_("{count} combinations give this very value on this data.", count=len(fitting)))
     rows = [[str(_causes(each)), number(each.value, 10)] for each in fitting[:MOST_LISTED]]
-    show_table(Summary([_("Causes"), _("Value")], rows))
+    show_table(Summary([_("Causes"), _("Result")], rows))
     if len(fitting) > MOST_LISTED:
         st.caption(_("The first {count} are shown.", count=MOST_LISTED))

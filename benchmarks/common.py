@@ -39,6 +39,12 @@ def seconds(*runs: Callable[[], object], budget: float = 3) -> list[float]:
     return [statistics.median(taken[1:]) for taken in times]
 
 
+def memory(process: int, field: str) -> float:
+    """In megabytes, on Linux: VmRSS now, or VmHWM at its peak."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+
+
 def print_header(*names: str) -> None:
     print(f"\n{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print_row(names)

@@ -3,33 +3,25 @@
 python benchmarks/live.py [ROWS [CLASSES]]
 """
 
-import os
-import random
-import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, FloatRect, Locator, Page
 
+from browsing import PEER_ROWS, latency, opened, plain_app, press_arrow
 from common import print_header, print_row, simulated_people
 
-from harness import STREAMLIT, chromium, go_to, serve, settle, upload
+from harness import chromium, go_to, serve, settle, upload
 
-HERE = Path(__file__).resolve().parent
 DRAG_SECONDS = 3
 DRAG_STEP = 3  # pixels between pointer events
-PRESSES = 9
-PEER_ROWS = 1000
 FIRST_MEAN = """plot => {
   const {xaxis, yaxis} = plot._fullLayout, {x, y} = plot.getBoundingClientRect();
   return [x + xaxis._offset + xaxis.l2p(-1.5), y + yaxis._offset + yaxis.l2p(0)];
 }"""
-# All else is at its default. These two keep the peer, too, from talking to other machines.
-LOOPBACK = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
 
 
 def box_of(locator: Locator) -> FloatRect:
@@ -59,36 +51,8 @@ def redraws(page: Page, thumb: FloatRect, track: FloatRect) -> float:
     return rate
 
 
-def latency(page: Page, act: Callable[[int], None]) -> float:
-    """Median milliseconds from the input event until the frame that shows it is rendered."""
-    delays = []
-    for turn in range(PRESSES):
-        time.sleep(random.random() / 60)  # at any phase of the display's frames
-        page.evaluate("watch.frames = []")
-        act(turn)
-        time.sleep(0.05)
-        page.wait_for_function("watch.frames.some(t => t > watch.start)", polling=100)
-        delays.append(page.evaluate("watch.frames.find(t => t > watch.start) - watch.start"))
-        settle(page)
-    return float(statistics.median(delays))
-
-
-def press_arrow(page: Page, turn: int) -> None:
-    page.keyboard.press("ArrowLeft" if turn % 2 else "ArrowRight")
-
-
-def opened(browser: Browser, address: str) -> Page:
-    page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US")
-    page.add_init_script(path=HERE / "watch.js")
-    page.goto(address)
-    settle(page)
-    return page
-
-
-def plain_app(browser: Browser, folder: Path) -> float:
-    simulated_people(PEER_ROWS).to_csv(peer_file := folder / "peer.csv", index=False)
-    os.environ["PEOPLE_CSV"] = str(peer_file)
-    with serve([*STREAMLIT, str(HERE / "plain_app.py"), *LOOPBACK], folder) as address:
+def peer_delay(browser: Browser, folder: Path) -> float:
+    with plain_app(folder) as address:
         page = opened(browser, address)
         slider = page.get_by_role("slider")
         rate = redraws(page, box_of(slider), box_of(page.get_by_test_id("stSlider")))
@@ -173,7 +137,7 @@ def main(rows: int = 1000, classes: int = 2) -> None:
     )
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         simulated_people(rows, classes).to_csv(file := Path(name) / "people.csv", index=False)
-        bayeslab(browser, file, plain_app(browser, Path(name)))
+        bayeslab(browser, file, peer_delay(browser, Path(name)))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,15 @@
     if (changes.some(({ target }) => target.closest(".contourlayer"))) drawn(false);
   }).observe(document, { subtree: true, attributeFilter: ["d"] });
 
+  // The frame after the last sign of work: the script has ended, and every plot is painted.
+  const ended = new MessageChannel();
+  ended.port1.onmessage = () => (watch.end = performance.now());
+  new MutationObserver((changes) => {
+    if (changes.every(({ target }) => target.closest(".st-key-unseen"))) return;
+    requestAnimationFrame(() => ended.port2.postMessage(0));
+  }).observe(document, { subtree: true, attributeFilter: ["data-test-script-state", "data-settled", "data-busy"] });
+
+  addEventListener("change", (event) => event.target.type === "file" && (watch.start = event.timeStamp), true);
   addEventListener("keydown", (event) => (watch.start = event.timeStamp), true);
   addEventListener("pointerdown", (event) => (watch.down = event.timeStamp), true);
   addEventListener("pointerup", (event) => (watch.start = watch.up = event.timeStamp), true);

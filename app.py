@@ -1,41 +1,16 @@
-"""BayesLab's entry point: `streamlit run app.py`."""
+"""BayesLab's entry point: `streamlit run app.py`.
+
+Streamlit imports this file once to find the server, and then runs it for every change on a page.
+"""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from core.language import Refusal, _
-from ui import shell
-from ui.controls import menu
-from ui.keeper import awaits_copy, keep
-from ui.links import open_link, show_link
-from ui.notices import show_fault, show_refused_change
-from ui.saving import show_menu
-from ui.session import current_session
+from ui.server import Front, lifespan
 
-# Any menu item brings the menu, and with it the choice of a light or dark theme.
-st.set_page_config(
-    page_title="BayesLab",
-    page_icon=shell.HERE / "icon.svg",
-    layout="wide",
-    menu_items={"About": "BayesLab"},
-)
-corner = st.container(horizontal=True, key="corner", gap="small", width="content")
-with corner:
-    shell.choose_language()
-page = shell.navigation()
-shell.apply_style()
-st.logo(shell.HERE / "logo.svg", size="large")
+if __name__ == "__main__":
+    from ui.main import show_app
 
-session = current_session()
-unseen = st.container(key="unseen")
-if not awaits_copy(session, open_link(session), unseen):
-    session.take_edits()
-    with corner:
-        menu(_("My work"), "work", lambda: show_menu(session), type="tertiary")
-        menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
-    show_refused_change(session)
-    try:
-        shell.run_page(page)
-    except Refusal as refusal:
-        show_fault(session, refusal, session.work)
-    with unseen:  # last, so that only work that can be shown is kept
-        keep(session)
+    show_app()
+else:
+    app = st.App(__file__, middleware=[Middleware(Front)], lifespan=lifespan)

@@ -20,6 +20,8 @@ from .stats.recipe import Recipe
 
 LATEX_TERMS = ("x_1^2", "x_1 x_2", "x_2^2", "x_1", "x_2", "")
 PLAIN_TERMS = ("x1^2", "x1*x2", "x2^2", "x1", "x2", "")
+TERMS = ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", "")
+POWER = r"e\+?(-?)0*(\d+)"
 MOST_INLINE_FEATURES = 2
 MOST_WRITTEN_FEATURES = 6
 
@@ -47,7 +49,7 @@ def _latex(value: float, digits: int = 6) -> str:
 
 
 def _powers(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text).replace("inf", r"\infty")
+    return re.sub(POWER, r"{\\times}10^{\1\2}", text).replace("inf", r"\infty")
 
 
 def _matrix(cells: Iterable[Iterable[str]]) -> str:
@@ -64,6 +66,14 @@ def equation(conic: Conic, model: Model, terms: Sequence[str] = PLAIN_TERMS) -> 
         if value
     ]
     return re.sub(r"^\+ |(?<=^-) ", "", " ".join(parts) or "0") + " = 0"
+
+
+def typeset_equation(conic: Conic, model: Model) -> str:
+    """As plain text, which wraps, can be pasted anywhere, and spares a page the LaTeX renderer."""
+    raised = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+    text = equation(conic, model, TERMS)
+    text = re.sub(POWER, lambda power: f"×10{(power[1] + power[2]).translate(raised)}", text)
+    return re.sub(r"(?<=[+−]) | (?=x)", "\xa0", text.replace("-", "−"))
 
 
 def latex_equation(conic: Conic, model: Model) -> str:

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core import formulas, summaries
-from core.display import class_title
+from core import summaries
 from core.estimation import estimate_all
 from core.figures.estimate import estimate_scene
 from core.figures.learning import learning_scene
@@ -12,6 +11,7 @@ from ui import controls
 from ui.interval import ask_interval
 from ui.live import show_scene
 from ui.model_controls import divisor_switch, feature_titles, variance_switch
+from ui.model_details import show_estimates
 from ui.notices import rows_in_use
 from ui.shell import begin_page
 from ui.text import markdown, show_table
@@ -58,8 +58,8 @@ controls.fold(
     "learning",
     lambda: show_scene(learning_scene(estimates[feature], feature), key="learning", height=420),
 )
-with st.expander(_("The formulas, with your numbers")):
-    for one in estimates[feature]:
-        st.text(class_title(one.name))
-        for line in formulas.likelihood(one, study.settings.ddof) + formulas.bayesian(one):
-            st.latex(line)
+controls.fold(
+    _("The formulas, with your numbers"),
+    "estimates",
+    lambda: show_estimates(estimates[feature], study.settings.ddof),
+)

@@ -9,6 +9,7 @@ from core import formulas, summaries
 from core.classification import Classification
 from core.display import class_title, column_title, number
 from core.error_summaries import fine_percent
+from core.estimation import Estimate
 from core.figures.classify import fisher, projection
 from core.language import _
 from core.stats.arrays import Floats
@@ -50,7 +51,7 @@ def show_boundary(model: Model, features: Sequence[str], held: Floats) -> None:
             st.markdown(
                 markdown(summaries.boundary_title(names[first], names[second], conic.shape))
             )
-            st.latex(formulas.latex_equation(conic, model))
+            st.html(f'<p class="bl-equation">{formulas.typeset_equation(conic, model)}</p>')
 
 
 def show_fisher(result: Classification) -> None:
@@ -74,4 +75,11 @@ def show_formulas(model: Model, priors: MeanPriors | None = None) -> None:
         if lines := formulas.discriminant(model, index):
             st.text(class_title(name))
         for line in lines:
+            st.latex(line)
+
+
+def show_estimates(estimates: Sequence[Estimate], ddof: int) -> None:
+    for one in estimates:
+        st.text(class_title(one.name))
+        for line in formulas.likelihood(one, ddof) + formulas.bayesian(one):
             st.latex(line)

@@ -36,8 +36,7 @@ def apply_style() -> None:
     # Streamlit's uploader has English words of its own, which the style sheet replaces.
     words = {"browse": _("Choose files"), "drop": _("or drop them here")}
     variables = "".join(f"--bl-{k}:{json.dumps(w, ensure_ascii=False)};" for k, w in words.items())
-    sheet = (HERE / "style.css").read_text(encoding="utf-8")
-    st.html(f"<style>:root{{{variables}}}{sheet}</style>")
+    st.html(f"<style>:root{{{variables}}}</style>")
 
 
 def navigation() -> StreamlitPage:

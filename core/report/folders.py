@@ -5,4 +5,6 @@ from pathlib import Path
 
 OWN_ASSETS = Path(__file__).parent / "assets"
 # Found without importing Plotly, which takes a while.
-PLOTLY_ASSETS = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data"
+PLOTLY_SCRIPT = (
+    Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
+)

@@ -19,7 +19,7 @@ from .blocks import (
     page_parts,
 )
 from .equations import as_mathml
-from .folders import OWN_ASSETS, PLOTLY_ASSETS
+from .folders import OWN_ASSETS, PLOTLY_SCRIPT
 
 
 def body(document: Document) -> str:
@@ -74,7 +74,7 @@ def as_html(document: Document) -> bytes:
     # Without a "<", no text can end the script early.
     data = json.dumps(charts(document), allow_nan=False).replace("<", r"\u003c")
     drawing = f"{asset('figures.js')}\ndrawFigures(document.body, {data}, window.Plotly);"
-    plotly = (PLOTLY_ASSETS / "plotly.min.js").read_text(encoding="utf-8")
+    plotly = PLOTLY_SCRIPT.read_text(encoding="utf-8")
     scripts = f'<script>{plotly}</script>\n<script type="module">{drawing}</script>'
     page = [
         "<!doctype html>",

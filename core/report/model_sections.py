@@ -21,7 +21,6 @@ from .subject import Subject
 
 MOST_WORKED_CLASSES = 6
 MOST_WORKED_POINTS = 6
-TERMS = ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", "1")
 
 
 def _named(symbol: str, titles: Iterable[str]) -> list[str]:
@@ -130,7 +129,7 @@ def _equations(result: Classification) -> Blocks:
                 title = summaries.boundary_title(names[first], names[second], conic.shape)
                 yield Paragraph(str(title))
                 yield Formula(formulas.latex_equation(conic, result.model))
-    rows.insert(0, [_("Pair of classes"), *TERMS])
+    rows.insert(0, [_("Pair of classes"), *(term or "1" for term in formulas.TERMS)])
     header, *body = zip(*rows, strict=True) if len(names) <= 3 else rows
     yield Table(_("The boundary's coefficients"), Summary(header, body))
 

@@ -62,7 +62,7 @@ def awaits_copy(session: Session, linked: bool, unseen: DeltaGenerator) -> bool:
         go_on()
     with unseen:
         message = {"waiting": keeper.waiting, "token": keeper.token, "cookie": COOKIE}
-        mount("keeper", "watch", parcel(message), ("lacking", "awake"), css=None)
+        mount("keeper", "watch", parcel(message), ("lacking", "awake"))
     if keeper.waiting:
         with st.container(key="restoring"):
             st.caption(_("Bringing back your work from this browser…"))
@@ -91,7 +91,7 @@ def keep(session: Session) -> None:
         }
         if reported("keeper", "state") == keeper.digest:
             payload = write_work(work, compress=False)
-    mount("keeper", "keeper", parcel(message, payload), ("state",), css=None)
+    mount("keeper", "keeper", parcel(message, payload), ("state",))
 
 
 def has_failed() -> bool:

@@ -35,7 +35,7 @@ def show_report(session: Session) -> None:
         document, token = _described(session)
         _offer_files(session, document, token)
         message = {"token": token, "body": html.body(document), "charts": html.charts(document)}
-        mount("report", "preview", parcel(message), (), css="report.css")
+        mount("report", "preview", parcel(message), ())
 
 
 def _choose(session: Session) -> None:
@@ -145,5 +145,4 @@ def _offer_word(document: Document, token: str, file: str) -> None:
         "word",
         parcel(message | {"answers": request and request["number"]}, payload),
         ("request",),
-        css="report.css",
     )

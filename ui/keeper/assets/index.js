@@ -1,6 +1,6 @@
 // Carries out what ui/keeper asks: keep the work in this browser, hand it back, or clear it.
 
-import { unwrap } from "../bayeslab.live/dom.js";
+import { unwrap } from "../live/dom.js";
 import { Store } from "./store.js";
 
 let queue = Promise.resolve();

@@ -1,13 +1,10 @@
 // The report's preview, and the Word button, for which the browser draws the figures.
 
-import { element, setText, unwrap } from "../bayeslab.live/dom.js";
-import { plotlyLoaded } from "../bayeslab.live/plotly.js";
-import { drawFigures, pictureOf, save } from "../bayeslab.paper/figures.js";
+import { element, setText, unwrap } from "../live/dom.js";
+import { plotlyLoaded } from "../live/plotly.js";
+import { drawFigures, pictureOf, save } from "../paper/figures.js";
 
 const MANY_FIGURES = 40; // beyond this, smaller pictures keep the message within Streamlit's limit
-const styled = new Promise((onload) =>
-  document.head.append(element("link", { rel: "stylesheet", href: new URL("../bayeslab.paper/paper.css", import.meta.url), onload })),
-);
 
 const paper = element("div", { class: "bl-preview", role: "region", tabindex: 0 });
 let shown = {}; // the report in the preview
@@ -18,7 +15,6 @@ async function showPreview(parent, message) {
   const before = [...paper.querySelectorAll(".js-plotly-plot")];
   shown = message;
   parent.dataset.busy = true;
-  await styled;
   paper.innerHTML = message.body; // from core.report.html, which escapes users' text
   paper.setAttribute("aria-label", paper.querySelector("h1").textContent);
   const Plotly = await plotlyLoaded;

@@ -1,0 +1,44 @@
+"""One run of the script: the controls that every page shares, and then the page."""
+
+import streamlit as st
+
+from core.language import Refusal, _
+
+from . import shell
+from .controls import menu
+from .keeper import awaits_copy, keep
+from .links import open_link, show_link
+from .notices import show_fault, show_refused_change
+from .saving import show_menu
+from .session import current_session
+
+
+def show_app() -> None:
+    # Any menu item brings the menu, and with it the choice of a light or dark theme.
+    st.set_page_config(
+        page_title="BayesLab",
+        page_icon=shell.HERE / "icon.svg",
+        layout="wide",
+        menu_items={"About": "BayesLab"},
+    )
+    corner = st.container(horizontal=True, key="corner", gap="small", width="content")
+    with corner:
+        shell.choose_language()
+    page = shell.navigation()
+    shell.apply_style()
+    st.logo(shell.HERE / "logo.svg", size="large")
+
+    session = current_session()
+    unseen = st.container(key="unseen")
+    if not awaits_copy(session, open_link(session), unseen):
+        session.take_edits()
+        with corner:
+            menu(_("My work"), "work", lambda: show_menu(session), type="tertiary")
+            menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
+        show_refused_change(session)
+        try:
+            shell.run_page(page)
+        except Refusal as refusal:
+            show_fault(session, refusal, session.work)
+        with unseen:  # last, so that only work that can be shown is kept
+            keep(session)

@@ -6,7 +6,8 @@ Streamlit imports this file once to find the server, and then runs it for every 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.server import Front, lifespan
+from ui.server import Front
+from ui.upkeep import lifespan
 
 if __name__ == "__main__":
     from ui.main import show_app

@@ -59,9 +59,7 @@ def evaluation() -> None:
     sizes, protocol = (10, 15, 20, 30, 40, 45), Protocol("random", "all", repeats=200)
 
     def batched() -> object:
-        return list(
-            learning_curve(Sample.of(X, y), Recipe(), np.full((1, 2), 0.5), sizes, protocol)
-        )
+        return learning_curve(Sample.of(X, y), Recipe(), np.full((1, 2), 0.5), sizes, protocol)
 
     def loop() -> object:
         random, errors = np.random.default_rng(0), []

@@ -1,5 +1,6 @@
 """The built-in data sets."""
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,12 @@ class Example(NamedTuple):
     source: Text  # with the licence
 
     def open(self) -> Study:
-        return Study((File.open(DATA / self.file),), Settings())
+        return _read(self.file).afresh()
+
+
+@cache
+def _read(name: str) -> Study:
+    return Study((File.open(DATA / name),), Settings())
 
 
 EXAMPLES = {

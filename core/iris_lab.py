@@ -126,10 +126,7 @@ def curve(
     sizes = sizes_of(result)
 
     def compute() -> Curve:
-        outcomes = []
-        for outcome in learning_curve(sample, recipe, priors, sizes, protocol):
-            outcomes.append(outcome)
-            progress(len(outcomes) / len(sizes))
+        outcomes = learning_curve(sample, recipe, priors, sizes, protocol, progress)
         return Curve(classes, priors, outcomes)
 
     return result.study.remembered(("curve", result.key, classes, protocol, sizes, typed), compute)

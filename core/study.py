@@ -60,6 +60,12 @@ class Study:
         )
         return study
 
+    def afresh(self) -> "Study":
+        """A copy that shares the table as read, and none of the results."""
+        study = Study((*self.files,), self.settings)
+        vars(study)["original"] = self.original
+        return study
+
     def joined(self, files: tuple[File, ...]) -> "Study":
         """A fresh study of these files and more. A file replaces its namesake."""
         return Study(tuple({file.name: file for file in self.files + files}.values()), Settings())

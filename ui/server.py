@@ -1,10 +1,6 @@
 """What BayesLab adds to Streamlit's web server."""
 
-import importlib
-import threading
-import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import socket
 from urllib.parse import urlparse
 
 import streamlit as st
@@ -17,7 +13,6 @@ from . import assets
 
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
 FOR_EVER = "public, max-age=31536000, immutable"
-FIRST_IMPORTS = ("ui.main", "ui.model_controls", "core.figures.classify", "pyarrow", "xlrd")
 
 
 class Front:
@@ -31,6 +26,8 @@ class Front:
         name = scope.get("path", "").partition(assets.root())[2]
         if scope["type"] == "websocket" and _is_foreign(headers):
             app = WebSocketClose(1008)
+        elif scope["type"] == "websocket":
+            _send_at_once(send)
         elif scope["type"] == "http" and name in assets.FILES:
             app = _asset(name, "gzip" in headers.get("accept-encoding", ""))
         elif scope["type"] == "http" and "text/html" in headers.get("accept", ""):
@@ -46,6 +43,12 @@ def _is_foreign(headers: Headers) -> bool:
     origin = headers.get("origin")
     allowed = (None, *st.get_option("server.corsAllowedOrigins"))
     return origin not in allowed and urlparse(origin or "").netloc != headers.get("host")
+
+
+def _send_at_once(send: Send) -> None:
+    """Streamlit's socket has Nagle's algorithm on, which holds up most answers by 40 ms."""
+    if transport := getattr(getattr(send, "__self__", None), "transport", None):  # uvicorn's
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _asset(name: str, packed: bool) -> Response:
@@ -72,27 +75,3 @@ def _with_tags(send: Send) -> Send:
         await send(message)
 
     return tagged
-
-
-@asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
-    for task in (_open_browser, _start_up):
-        threading.Thread(target=task, daemon=True).start()
-    yield
-
-
-def _start_up() -> None:
-    """Gets the first visit's slow steps done while the browser is opening."""
-    assets.compressed("plotly.min.js")
-    for name in FIRST_IMPORTS:
-        importlib.import_module(name)
-
-
-def _open_browser() -> None:
-    if st.get_option("server.headless"):
-        return
-    host = st.get_option("server.address") or "0.0.0.0"
-    host = "localhost" if host in ("0.0.0.0", "::") else host
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    path = st.get_option("server.baseUrlPath").strip("/")
-    webbrowser.open(f"{scheme}://{host}:{st.get_option('server.port')}/{path}")

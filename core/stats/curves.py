@@ -1,6 +1,6 @@
 """Each class's errors against the training size, for one split or hundreds at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,7 +18,8 @@ Split: TypeAlias = Literal["first", "held", "random"]
 # Which are tested: all, those trained on, those not trained on, or a range within each class.
 Score: TypeAlias = Literal["all", "training", "rest", "range"]
 
-BLOCK_VALUES = 60_000
+BLOCK_VALUES = 60_000  # scored at once
+BATCH_VALUES = 2_000_000  # fitted at once
 
 
 class Protocol(NamedTuple):
@@ -40,38 +41,56 @@ class Outcome(NamedTuple):
 
 
 def learning_curve(
-    sample: Sample, recipe: Recipe, priors: Floats, sizes: Sequence[int], protocol: Protocol
-) -> Iterator[Outcome]:
+    sample: Sample,
+    recipe: Recipe,
+    priors: Floats,
+    sizes: Sequence[int],
+    protocol: Protocol,
+    progress: Callable[[float], object] = lambda _share: None,
+) -> list[Outcome]:
     """`priors` has shape (sets, k); all sets are tried on the same splits."""
-    counts = [len(group) for group in sample.groups]
-    orders = [np.arange(count)[None, :] for count in counts]
-    if protocol.split == "random":
-        orders = [
-            _shuffled(count, max(sizes), protocol, index) for index, count in enumerate(counts)
-        ]
     with np.errstate(divide="ignore"):
         log_priors = np.log(priors)
-    for size in sizes:
-        if reason := _impossible(sample, size, protocol):
-            yield Outcome(size, reason=reason)
-            continue
-        trained = [o[:, size:] if protocol.split == "held" else o[:, :size] for o in orders]
-        yield _outcome(sample, recipe, log_priors, size, trained, protocol)
+    reasons = {size: _impossible(sample, size, protocol) for size in sizes}
+    parts: dict[int, list[Outcome]] = {size: [] for size in sizes if not reasons[size]}
+    splits, done = protocol.repeats if protocol.split == "random" else 1, 0
+    for orders in _orders(sample, protocol) if parts else ():
+        for size, found in parts.items():
+            trained = [o[:, size:] if protocol.split == "held" else o[:, :size] for o in orders]
+            found.append(_outcome(sample, recipe, log_priors, size, trained, protocol))
+            progress((done := done + len(orders[0])) / (splits * len(parts)))
+    return [
+        _merged(parts[size]) if size in parts else Outcome(size, reason=reasons[size])
+        for size in sizes
+    ]
 
 
-def _shuffled(count: int, most: int, protocol: Protocol, index: int) -> Integers:
-    """The first `most` places of each shuffle. They do not depend on which sizes are asked for."""
-    random = np.random.default_rng([protocol.seed, index])
-    together = max(BLOCK_VALUES // count, 1)
-    blocks = (
-        min(together, protocol.repeats - start) for start in range(0, protocol.repeats, together)
-    )
-    return np.vstack(
-        [
-            random.permuted(np.tile(np.arange(count), (n, 1)), axis=1)[:, :most].copy()
-            for n in blocks
+def _orders(sample: Sample, protocol: Protocol) -> Iterator[list[Integers]]:
+    """Each class's rows in the order of each split, in batches that bound the memory.
+
+    The splits depend neither on the sizes asked for nor on the batches.
+    """
+    places = [np.arange(len(group))[None, :] for group in sample.groups]
+    if protocol.split != "random":
+        yield places
+        return
+    randoms = [np.random.default_rng([protocol.seed, index]) for index in range(len(places))]
+    together = max(BATCH_VALUES // sample.rows.size, 1)
+    for start in range(0, protocol.repeats, together):
+        count = min(together, protocol.repeats - start)
+        yield [
+            random.permuted(np.tile(rows, (count, 1)), axis=1)
+            for random, rows in zip(randoms, places, strict=True)
         ]
-    )
+
+
+def _merged(batches: Sequence[Outcome]) -> Outcome:
+    reason = next((batch.reason for batch in batches if batch.reason), None)
+    if not (errors := [batch.errors for batch in batches if batch.errors is not None]):
+        return batches[0]._replace(reason=Text("Cannot be fitted: {reason}", reason=reason))
+    tested = next(batch.tested for batch in batches if batch.tested is not None)
+    overlap = any(batch.overlap for batch in batches)
+    return Outcome(batches[0].size, np.concatenate(errors, axis=1), tested, overlap, reason)
 
 
 def _impossible(sample: Sample, size: int, protocol: Protocol) -> Text | None:
@@ -106,11 +125,8 @@ def _outcome(
         )
         reason = recipe.refusal(first, sample.classes.tolist(), sample.features).text
         if not usable.any():
-            return Outcome(size, reason=Text("Cannot be fitted: {reason}", reason=reason))
-        forms, trained = (
-            forms.at(usable),
-            [rows[usable] for rows in trained],
-        )
+            return Outcome(size, reason=reason)
+        forms, trained = forms.at(usable), [rows[usable] for rows in trained]
 
     errors, tested, overlap = [], [], False
     for index, (group, rows) in enumerate(zip(sample.groups, trained, strict=True)):

@@ -76,6 +76,10 @@ class Cells:
         code = self.codes[row]
         return number_text(self.numbers[row]) if code == NUMBER else self.texts[code]
 
+    def all_text(self) -> list[str]:
+        pairs = zip(self.codes.tolist(), self.numbers.tolist(), strict=True)
+        return [number_text(value) if code == NUMBER else self.texts[code] for code, value in pairs]
+
     @lazy
     def counts(self) -> Integers:
         """How many cells hold each of `texts`."""

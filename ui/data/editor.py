@@ -26,7 +26,7 @@ def edit_table(session: Session, data: Dataset | None) -> None:
     table, corrections = study.table, study.settings.corrections
     rows = _choose_rows(session, data)
     names = list(table.columns)
-    cells = {name: [table.columns[name].cells.text(row) for row in rows] for name in names}
+    cells = {name: table.columns[name].cells.take(rows).all_text() for name in names}
     remarks: list[list[str]] = [[] for _row in rows]
     for mark, reasons in ((LEFT_OUT, data.reasons), (UNUSUAL, data.suspects)) if data else ():
         for name, codes in reasons.items():

@@ -4,7 +4,7 @@ from typing import Any
 
 from core.figures.style import Spec
 
-from ..components import mount, reported
+from ..components import mount, parcel, reported
 
 EDITS_KEY = "live"
 
@@ -12,7 +12,7 @@ EDITS_KEY = "live"
 def show_scene(scene: Spec, confirmed: int = 0, key: str = EDITS_KEY, height: int = 0) -> None:
     """`confirmed` is the number of the last edit that the scene includes."""
     data = {"scene": scene, "confirmed": confirmed, "height": height, "name": key}
-    mount("live", key, data, ("edits",))
+    mount("live", key, parcel(data), ("edits",))
 
 
 def reported_edits() -> list[dict[str, Any]]:

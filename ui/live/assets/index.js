@@ -1,7 +1,7 @@
 // The live plot: shows a scene from core.figures, and reports the visitor's edits.
 
 import { Chart } from "./chart.js";
-import { element } from "./dom.js";
+import { element, unwrap } from "./dom.js";
 import { enableHandles } from "./handles.js";
 import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
@@ -118,11 +118,12 @@ class LivePlot {
 }
 
 export default function ({ parentElement, data, setStateValue }) {
-  const name = `${location.pathname} ${data.name}`;
+  const { message } = unwrap(data);
+  const name = `${location.pathname} ${message.name}`;
   if (!plots.has(name)) plots.set(name, new LivePlot());
   const plot = plots.get(name);
   plot.mount(parentElement);
-  plot.load(data, setStateValue);
+  plot.load(message, setStateValue);
   return () => {
     if (plot.node.parentNode !== parentElement) return;
     plot.farewell = setTimeout(() => {

@@ -20,7 +20,7 @@ from core.stats.curves import Protocol, learning_curve
 from core.stats.fitting import Sample
 from core.stats.recipe import Recipe
 
-SHAPES = [(500, 2, 2), (20_000, 10, 3), (1_000_000, 5, 2), (100_000, 50, 3)]
+SHAPES = [(500, 2, 2), (20_000, 10, 3), (50_000, 30, 5), (1_000_000, 5, 2), (100_000, 50, 3)]
 
 COMMAND = "import sys; from core.cli import main; sys.exit(main())"
 PEER_SCRIPT = """

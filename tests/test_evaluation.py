@@ -18,9 +18,10 @@ from core.evaluation import check_normality, overview, rank, scored
 from core.examples import EXAMPLES
 from core.scoring import score_file
 from core.settings import Belief, Settings
-from core.stats.curves import Protocol
+from core.stats.curves import Protocol, learning_curve
+from core.stats.fitting import Sample
 from core.stats.rates import Errors, roc
-from core.stats.recipe import COVARIANCES
+from core.stats.recipe import COVARIANCES, Recipe
 from core.stats.validation import stratified_folds
 from core.study import Study
 from core.tables.dataset import Cleaning
@@ -239,3 +240,14 @@ def test_scored_rows_stay_in_place(header):
     assert first[-3:-1] == pytest.approx(result.model.predict_proba([160, 50])[0])
     assert bad[-4:-1] == ["", "", ""]
     assert bad[-1].endswith(": not a number")
+
+
+def test_random_splits_do_not_depend_on_their_batches(monkeypatch):
+    sample, priors = Sample.of(*load_iris(return_X_y=True)), np.full((1, 3), 1 / 3)
+    arguments = (sample, Recipe(), priors, (3, 5, 20, 60), Protocol("random", "rest", repeats=40))
+    whole = learning_curve(*arguments)
+    monkeypatch.setattr("core.stats.curves.BATCH_VALUES", 1)
+    for one, other in zip(whole, learning_curve(*arguments), strict=True):
+        np.testing.assert_array_equal(one.errors, other.errors)
+        assert (str(one.reason), one.overlap) == (str(other.reason), other.overlap)
+    assert [outcome.errors is None for outcome in whole] == [True, False, False, True]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris, load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -146,3 +147,21 @@ def test_the_verdict_flips_at_the_prior_that_it_names(row):
     )
     decisions = [fit(IRIS, SPECIES, priors).predict(IRIS[row])[0] for priors in near]
     assert decisions == [verdict.winner, verdict.runner_up]
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(("features", "gap"), [(3, 1), (9, 1), (40, 0.2), (9, 1e9)])
+def test_large_and_wide_tables_equal_the_textbook(features, gap, order):
+    """Enough rows for several blocks; with the largest gap, the third class lies far away."""
+    random = np.random.default_rng(features)
+    y = random.integers(3, size=51_003)
+    X = random.standard_normal((len(y), features)) @ random.uniform(-0.1, 0.1, (features,) * 2)
+    X += random.standard_normal(X.shape) + 1e4 + np.array([0, 0.3, gap])[y, None]
+    model, points = fit(np.asarray(X, order=order), y), np.asarray(X[:4500], order=order)
+    scores = []
+    for c in range(3):
+        np.testing.assert_allclose(model.means[c], X[y == c].mean(axis=0), rtol=1e-13)
+        np.testing.assert_allclose(model.covariances[c], np.cov(X[y == c].T, ddof=0), atol=1e-9)
+        normal = multivariate_normal(model.means[c], model.covariances[c])
+        scores.append(normal.logpdf(points) + np.log(np.mean(y == c)))
+    np.testing.assert_allclose(model.predict_proba(points), softmax(scores, axis=0).T, atol=1e-11)

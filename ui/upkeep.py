@@ -1,6 +1,7 @@
 """The server process's life: getting ready, sharing the processor, and letting go of memory."""
 
 import asyncio
+import ctypes
 import gc
 import importlib
 import sys
@@ -63,6 +64,8 @@ async def _sweep(departed: Any) -> None:
             gone.session._fragment_storage.clear()
         gc.collect()
         pyarrow.default_memory_pool().release_unused()
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # glibc keeps freed memory for threads that have ended
 
 
 def _open_browser() -> None:

@@ -1,11 +1,19 @@
 """Gaussian log densities as quadratic forms: the one scoring path behind every decision."""
 
 from functools import lru_cache
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
 from .arrays import Flags, Floats, as_floats
+
+WIDE_FROM = 8  # features
+LONG_FROM = 16
+PANEL_ROWS = 30
+NEAR_WITHIN = 1000  # standard deviations; further from a shared origin, a class would lose digits
+BLOCK_VALUES = 48_000  # stay in the CPU's cache
+FEWEST_BLOCK_ROWS = 2000
 
 _pairs = lru_cache(np.triu_indices)
 
@@ -35,8 +43,15 @@ class Forms(NamedTuple):
 
     def log_density(self, points: Floats) -> Floats:
         """Shape (..., k, n), for points of shape (..., n, d)."""
-        whitened = self.whiten(points)
-        result: Floats = np.einsum("...dn,...dn->...n", whitened, whitened)
+        if self.means.ndim == points.ndim == 2 and self.means.shape[1] >= WIDE_FROM:
+            origin = self.means.mean(axis=0)
+            offsets = self.whiteners @ (origin - self.means)[..., None]
+            if np.abs(offsets).max() < NEAR_WITHIN:
+                distances = _distances(
+                    np.concatenate([offsets, self.whiteners], -1), origin, points
+                )
+                return as_floats(self.constants[:, None] - distances / 2)
+        result = _squares(self.whiten(points))
         result *= -0.5
         result += self.constants[..., None]
         return result
@@ -59,6 +74,36 @@ class Forms(NamedTuple):
         return Forms(
             means, whiteners, self.constants - ((held - axes @ within) ** 2).sum((1, 2)) / 2
         )
+
+
+def _squares(whitened: Floats) -> Floats:
+    squares: Floats = np.einsum("...dn,...dn->...n", whitened, whitened)
+    return squares
+
+
+def _distances(maps: Floats, origin: Floats, points: Floats) -> Floats:
+    """|map (1, x - origin)|² for each of k maps; shape (k, n).
+
+    With many features the product is nearly all of the work. From a shared origin it is one large
+    product for all classes, and in panels it passes over most zeros of the triangular whiteners.
+    """
+    count, size = maps.shape[:2]
+    edges = np.linspace(0, size, size // PANEL_ROWS + 2).astype(int)
+    panels = [maps[:, a:b, : b + 1].reshape(-1, b + 1) for a, b in pairwise(edges)]
+    step = min(max(BLOCK_VALUES // (count * size), FEWEST_BLOCK_ROWS), len(points)) or 1
+    # Long rows are quickest as they lie; short ones, transposed.
+    order: Literal["C", "F"] = "F" if size >= LONG_FROM and points.flags.c_contiguous else "C"
+    centred, distances = np.ones((size + 1, step), order=order), np.zeros((count, len(points)))
+    products = [np.empty((len(panel), step), order=order) for panel in panels]
+    for start in range(0, len(points), step):
+        block = points[start : start + step]
+        np.subtract(block.T, origin[:, None], out=centred[1:, : len(block)])
+        for panel, product in zip(panels, products, strict=True):
+            parts = np.matmul(panel, centred[: panel.shape[1]], out=product).reshape(
+                count, -1, step
+            )
+            distances[:, start : start + step] += _squares(parts)[:, : len(block)]
+    return distances
 
 
 def monomials(points: Floats) -> Floats:

@@ -10,12 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..language import Refusal
 from ..lazy import lazy
 from .arrays import Floats, Integers, as_points, frozen, require_finite
-from .gaussians import Forms
+from .gaussians import BLOCK_VALUES, FEWEST_BLOCK_ROWS, WIDE_FROM, Forms
 from .losses import checked_losses, decide, log_stakes, regrets
-
-# Rows are scored in blocks of about this many intermediate values, which stay in the CPU's cache.
-BLOCK_VALUES = 48_000
-MIN_BLOCK_ROWS = 1000
 
 
 class Verdict(NamedTuple):
@@ -115,7 +111,10 @@ class Model:
 
     def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
-        size = max(BLOCK_VALUES // self.means.size, MIN_BLOCK_ROWS)
+        count, features = self.means.shape
+        size = max(
+            BLOCK_VALUES // (count * (features if features < WIDE_FROM else 1)), FEWEST_BLOCK_ROWS
+        )
         for start in range(0, len(points), size):
             rows = slice(start, start + size)
             with np.errstate(over="ignore", invalid="ignore"):

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..language import Refusal
 from .arrays import Floats, Integers, require_finite
+from .gaussians import BLOCK_VALUES, FEWEST_BLOCK_ROWS
 
 NOTHING_LEFT = 1e-11  # of a scatter, once a point is taken out
 
@@ -26,16 +27,7 @@ class Moments(NamedTuple):
         scatters = np.empty((*shape, dimensions, dimensions))
         with np.errstate(over="ignore", invalid="ignore"):
             for index, group in enumerate(groups):
-                if rows.flags.c_contiguous:
-                    members = rows.take(group, axis=0).mT
-                else:
-                    members = np.moveaxis(rows.T.take(group, axis=1), 0, -2)
-                # Measuring from the first row gives a constant feature a scatter of exactly zero.
-                centred = np.subtract(members, members[..., :1], order="C")
-                offset = centred.sum(axis=-1) / group.shape[-1]
-                centred -= offset[..., None]
-                means[..., index, :] = members[..., 0] + offset
-                scatters[..., index, :, :] = centred @ centred.mT
+                means[..., index, :], scatters[..., index, :, :] = _of_class(rows, group)
         if not np.isfinite(scatters).all():
             require_finite(rows)
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
@@ -60,3 +52,26 @@ class Moments(NamedTuple):
         )
         scatters *= left[..., :, None] & left[..., None, :]
         return Moments(counts, self.means - offsets / counts[..., None], scatters)
+
+
+def _of_class(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
+    """The mean and scatter. A large class is taken in blocks that stay in the CPU's cache."""
+    # Measuring from the first row gives a constant feature a scatter of exactly zero.
+    first, count = rows[group[..., 0]], group.shape[-1]
+    step = count if group.ndim > 1 else max(BLOCK_VALUES // rows.shape[1], FEWEST_BLOCK_ROWS)
+    for start in range(0, count, step):
+        part = group[..., start : start + step]
+        if rows.flags.c_contiguous:
+            members = rows.take(part, axis=0).mT
+        else:
+            members = np.moveaxis(rows.T.take(part, axis=1), 0, -2)
+        centred, size = np.subtract(members, first[..., None], order="C"), part.shape[-1]
+        offset = centred.sum(axis=-1) / size
+        centred -= offset[..., None]
+        if not start:
+            mean, scatter = offset, centred @ centred.mT
+            continue
+        gap, share = offset - mean, size / (start + size)  # Chan's rule for joining two samples
+        scatter += centred @ centred.mT + start * share * np.outer(gap, gap)
+        mean += share * gap
+    return first + mean, scatter

@@ -115,9 +115,14 @@ def test_no_cause_is_invented():
 
 def test_its_own_value_is_the_pages():
     study = STUDY.changed(
-        covariance="shared", ddof=1, priors="equal", rule="risk", losses={("F", "M"): 4}
+        covariance="shared",
+        bayesian=True,
+        ddof=1,
+        priors="equal",
+        rule="risk",
+        losses={("F", "M"): 4},
     )
-    result = classify(study)
+    result = classify(study.changed(beliefs={(W, "M"): Belief(60, 4)}))
     assert found(ERRORS, "0", study).own == result.training.rate
     assert found(POSTERIOR, "0", study).own == pytest.approx(
         result.model.predict_proba((168, 58))[0, 1]

@@ -16,14 +16,14 @@ import pytest
 from PIL import Image
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-from core import Refusal, classify, fit, leave_one_out, load, open_study
+from core import Cleaning, Refusal, classify, fit, leave_one_out, load, open_study
 from core.cli import main
 from core.examples import EXAMPLES
 from core.report import html
 from core.report.blocks import MOST_PRINTED_ROWS, PAGE_WIDTH, Formula, Table, page_parts
 from core.report.contents import SECTIONS, describe, iris_preset, survey_preset, with_sections
 from core.report.excel import as_excel
-from core.report.script import as_script
+from core.report.script import as_script, needs_saved_work
 from core.report.word import as_word
 from core.saved import write_work
 from core.settings import Report
@@ -265,3 +265,31 @@ def test_the_command(tmp_path, monkeypatch, capsys):
         assert main(["report", "data.xlsx", "-o", target]) == 2
         assert cause in capsys.readouterr().err
     assert (tmp_path / "data.xlsx").read_bytes() == SHEET.data
+
+
+def test_the_discriminants_are_those_of_the_formula():
+    data, held = load(SHEET), excel_numbers(describe(Work(open_study(SHEET))))
+    for name in data.classes:
+        rows = data.X[data.y == name]
+        offset, covariance = (165, 50) - rows.mean(axis=0), np.cov(rows.T, ddof=0)
+        distance = offset @ np.linalg.solve(covariance, offset)
+        g = -distance / 2 - np.log(np.linalg.det(covariance)) / 2 + np.log(len(rows) / len(data.X))
+        assert np.isclose(held, g, rtol=1e-12).any()
+
+
+def test_a_feature_without_an_estimate_does_not_stop_the_report(tmp_path):
+    rows = [
+        ["class", "a", "b"],
+        *zip("AAABBB", (1, 1, 1, 2, 3, 5), (2, 3, 5, 4, 7, 6), strict=True),
+    ]
+    study = open_study(csv_file(rows), shrinkage=0.1, cleaning=Cleaning(renames={"B": "C"}))
+    body = html.body(describe(Work(study)))
+    assert "a is 1 in every row of class A" in body
+    assert "Rows labelled B count as class C." in body
+    assert "leave_one_out" in script_output(tmp_path, Work(study))
+
+
+def test_files_of_one_name_are_read_from_saved_work():
+    other = csv_file(TABLE, SHEET.name)
+    assert not needs_saved_work(Work(open_study(SHEET, test=[SHEET])))
+    assert needs_saved_work(Work(open_study(SHEET, test=[other])))

@@ -5,17 +5,18 @@ import streamlit as st
 from core.language import Refusal, _
 from core.links import read_link, write_link
 
+from .keeper import current_keeper
 from .notices import show_refusal
 from .session import Session
 
 PARAMETER = "s"
 
 
-def open_link(session: Session) -> bool:
-    """Whether the address held a link."""
+def open_link(session: Session) -> None:
     if code := st.query_params.pop(PARAMETER, None):
         session.restore(lambda: read_link(code))
-    return bool(code)
+        if not session.refused:
+            current_keeper().linked = session.work.files
 
 
 def show_link(session: Session, path: str) -> None:

@@ -30,7 +30,8 @@ def show_app() -> None:
 
     session = current_session()
     unseen = st.container(key="unseen")
-    if not awaits_copy(session, open_link(session), unseen):
+    if not awaits_copy(session, unseen):
+        open_link(session)  # after the copy, so that Undo leads back to that
         session.take_edits()
         with corner:
             menu(_("My work"), "work", lambda: show_menu(session), type="tertiary")

@@ -10,7 +10,7 @@ from core.tables.files import File
 
 from . import controls
 from .data.sources import open_files, uploader
-from .keeper import current_keeper, has_failed
+from .keeper import current_keeper, has_failed, is_keeping
 from .notices import show_refusal
 from .session import Session
 
@@ -29,10 +29,10 @@ def offer_saving(session: Session) -> None:
 
 
 def show_menu(session: Session) -> None:
-    keeper = current_keeper()
+    keeper, keeping = current_keeper(), is_keeping()
 
     def switch() -> None:
-        keeper.keeping = not keeper.keeping
+        keeper.keeping, keeper.turn = not keeping, keeper.turn + (not keeping)
 
     def take(files: tuple[File, ...]) -> None:
         open_files(session, files)
@@ -41,7 +41,7 @@ def show_menu(session: Session) -> None:
         offer_saving(session)
         st.caption(_("One file with your data, corrections, settings and points."))
         uploader(_("Open saved work"), "saved", take)
-        if not keeper.keeping:
+        if not keeping:
             st.caption(_("The copy is cleared. A reload now starts afresh."))
             st.button(_("Keep a copy again"), on_click=switch)
             return

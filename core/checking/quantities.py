@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..classification import Classification, classify
+from ..classification import Classification, classify, recipe_for
 from ..estimation import Estimate, estimate
 from ..evaluation import scored
 from ..language import Refusal, Text
@@ -128,13 +128,19 @@ class Worker:
                 case _:
                     yield from self._decisions(sample, codes)
 
+    @lazy
+    def _recipe(self) -> Recipe:
+        return recipe_for(self.study, self.columns)
+
     def _spreads(self, sample: Sample) -> Values:
         moments, features = Moments.of(sample.rows, sample.groups), self.question.features
         i, j = self.columns.index(features[0]), self.columns.index(features[-1])
         single = self.question.quantity == "variance"
-        shrinkage = 0 if single else self.study.settings.shrinkage
+        recipe = Recipe() if single else self._recipe
         for (first, ddof), (second, kind) in product(self._divisors, self._kinds):
-            value = float(Recipe(kind, ddof, shrinkage).covariances(moments)[self._index, i, j])
+            varied = replace(recipe, covariance=kind, ddof=ddof)
+            _means, covariances = varied.gaussians(moments, varied.covariances(moments))
+            value = float(covariances[self._index, i, j])
             yield first + second, value
             if single:
                 yield (DEVIATION, *first, *second), value**0.5
@@ -181,7 +187,7 @@ class Worker:
         counted = truth == self._index if question.name else np.ones(len(truth), dtype=bool)
         shares = [(c, resolve_priors(p, sample.classes, moments.counts)) for c, p in self._priors]
         for (first, ddof), (second, kind) in product(self._divisors, self._kinds):
-            recipe = replace(result.recipe, covariance=kind, ddof=ddof)
+            recipe = replace(self._recipe, covariance=kind, ddof=ddof)
             with suppress(Refusal):
                 model = fit_moments(sample, moments, recipe, None)
                 likelihoods = model.forms.log_density(points)

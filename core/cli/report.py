@@ -10,7 +10,7 @@ from ..opening import open_work
 from ..report.contents import PRESETS, describe
 from ..report.excel import as_excel
 from ..report.html import as_html
-from ..report.script import as_script
+from ..report.script import as_script, has_namesakes
 from ..report.subject import features_of
 from ..study import Study
 from .output import Output
@@ -28,6 +28,10 @@ def run_report(options: Namespace) -> Output:
     given = open_work(files)
     work = given._replace(study=_with_choices(with_options(given.study, options), options))
     if kind == ".py":
+        if has_namesakes(work.study) and (options.test or not files[0].is_saved_work):
+            raise Refusal(
+                "Two files have the same name, so a script cannot tell them apart. Rename one."
+            )
         content = as_script(work, files[0].name if files[0].is_saved_work else None, given)
     else:
         content = (as_html if kind == ".html" else as_excel)(describe(work))

@@ -16,8 +16,8 @@ from .histograms import Histograms, histograms
 from .scene import BELIEF_LABELS, Field
 from .style import Spec, axis, column_label, figure, key_entry, legend, look, padded
 
-HISTOGRAMS = (0.5, 1.0)  # the part of the figure's height that each panel takes
-MEANS = (0.0, 0.33)
+HISTOGRAMS = (0.53, 1.0)  # the part of the figure's height that each panel takes
+MEANS = (0.0, 0.31)
 UNKNOWN_LABELS = {
     "prior_mean": BELIEF_LABELS["prior_mean"],
     "prior_variance": BELIEF_LABELS["prior_variance"],
@@ -195,7 +195,7 @@ def _figure(
         key_entry(_("Predictive"), yaxis=rows[0], line={"dash": "dash"}),
         key_entry(_("Prior"), line={"dash": "dot"}, **below),
         key_entry(_("Likelihood"), line={"dash": "dash"}, **below),
-        key_entry(_("Posterior, with its 95% interval shaded"), **below),
+        key_entry(_("Posterior"), **below),
     ]
     bottom, top = HISTOGRAMS
     height = (top - bottom) / len(rows)
@@ -219,7 +219,9 @@ def _figure(
         legend2=legend(MEANS[1]),
         xaxis=axis(name, range=drawn.span, anchor=rows[-1]),
         xaxis2=axis(
-            _("Mean of {feature}", feature=name), range=padded(np.array(reach)), anchor="y2"
+            _("Mean of {feature}; 95% shaded", feature=name),
+            range=padded(np.array(reach)),
+            anchor="y2",
         ),
         yaxis2=axis(
             _("Density ÷ peak"), domain=MEANS, range=[0, 1.08], anchor="x2", fixedrange=True

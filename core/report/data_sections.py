@@ -34,6 +34,11 @@ def data(subject: Subject) -> Blocks:
             features=[column_title(name) for name in study.features],
         )
     )
+    for label, name in study.settings.cleaning.renames.items():
+        if name:
+            yield Paragraph(
+                _("Rows labelled {label} count as class {name}.", label=label, name=name)
+            )
     if not len(dataset.used):
         raise dataset.empty()
     rows = [

@@ -4,19 +4,28 @@ from collections.abc import Callable, Sequence
 
 from .. import formulas, summaries
 from ..display import class_title, column_title
-from ..estimation import Estimate, estimate, estimate_all
+from ..estimation import Estimate, estimate_all
 from ..figures.estimate import estimate_scene
 from ..figures.histograms import histogram_scene
 from ..figures.paper import on_paper
 from ..figures.style import column_label
 from ..language import _
+from ..study import Study
 from .blocks import Blocks, Figure, Formula, Paragraph, Table
 from .subject import Subject, features_of
 
 
+def _estimable(study: Study, features: Sequence[str]) -> tuple[dict[str, list[Estimate]], Blocks]:
+    """A class that is constant in a feature has no estimate, even where the classifier works."""
+    estimates, faults = estimate_all(study, features)
+    return estimates, (Paragraph(fault.render(remedy=False)) for fault in faults)
+
+
 def histograms(subject: Subject) -> Blocks:
-    for feature in features_of(subject.study):
-        classes = [(e.name, e.values, e.variance) for e in estimate(subject.study, feature)]
+    estimates, faults = _estimable(subject.study, features_of(subject.study))
+    yield from faults
+    for feature, found in estimates.items():
+        classes = [(e.name, e.values, e.variance) for e in found]
         caption = _(
             "Histograms of {feature}, with the fitted normal curves", feature=column_title(feature)
         )
@@ -26,19 +35,22 @@ def histograms(subject: Subject) -> Blocks:
 def likelihood(subject: Subject) -> Blocks:
     study, ddof = subject.study, subject.study.settings.ddof
     yield Paragraph(_("Within each class, each feature is taken to be normal."))
+    estimates, faults = _estimable(study, subject.columns)
     for feature in features_of(study):
-        yield from _worked(
-            estimate(study, feature), feature, lambda e: formulas.likelihood(e, ddof)
-        )
-    estimates, faults = estimate_all(study, subject.columns)
-    caption = _("Means and unbiased variances") if ddof else _("Maximum-likelihood estimates")
-    yield Table(caption, summaries.likelihood_estimates(estimates, ddof))
-    yield from (Paragraph(str(fault)) for fault in faults)
+        classes = estimates.get(feature, [])
+        yield from _worked(classes, feature, lambda e: formulas.likelihood(e, ddof))
+    if estimates:
+        caption = _("Means and unbiased variances") if ddof else _("Maximum-likelihood estimates")
+        yield Table(caption, summaries.likelihood_estimates(estimates, ddof))
+    yield from faults
 
 
 def bayesian(subject: Subject) -> Blocks:
     study = subject.study
-    estimates = {feature: estimate(study, feature) for feature in features_of(study)}
+    estimates, faults = _estimable(study, features_of(study))
+    yield from faults
+    if not estimates:
+        return
     if study.settings.unknown_variance:
         yield Paragraph(
             _(

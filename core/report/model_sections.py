@@ -56,6 +56,12 @@ def model(subject: Subject) -> Blocks:
             for j, feature in enumerate(features)
         ]
         yield Table(_("The priors for the classifier's means"), Summary(header, body, 2))
+        yield Paragraph(
+            _(
+                "Here the update uses all rows and the fitted covariance, so its means can differ "
+                "from the Bayesian estimates of single features."
+            )
+        )
         yield Paragraph(_("The discriminants use the predictive means and covariances below."))
     yield _parameters(result, features)
     yield from _rule(result)
@@ -140,7 +146,9 @@ def points(subject: Subject) -> Blocks:
         yield Paragraph(_("No point was classified."))
         return
     model, names = result.model, _classes(result)
-    scores = (model.forms.log_density(np.array(chosen)) + model.log_priors[:, None]).T
+    # The textbook's gᵢ(x) drops the term that all classes share.
+    shared = model.means.shape[1] / 2 * np.log(2 * np.pi)
+    scores = (model.forms.log_density(np.array(chosen)) + model.log_priors[:, None]).T + shared
     cells = [summaries.point_cell(result.data.features, point) for point in chosen]
     header = [_("Point"), *(f"g{subscript(i + 1)}(x)" for i in range(len(names)))]
     rows = [[cell, *map(number, row)] for cell, row in zip(cells, scores, strict=True)]

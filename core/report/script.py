@@ -60,8 +60,14 @@ for protocol, curve in all_curves(classify(study)):
 
 
 def needs_saved_work(work: Work) -> bool:
-    """Whether the data is an example, a sample or pasted cells, of which the user has no file."""
-    return not work.is_own or not all(PurePath(file.name).suffix for file in work.study.files)
+    """Whether the data is an example, a sample, pasted cells, or files of the same name."""
+    pasted = not all(PurePath(file.name).suffix for file in work.study.files)
+    return not work.is_own or pasted or has_namesakes(work.study)
+
+
+def has_namesakes(study: Study) -> bool:
+    files = {*study.files, *study.test_files}
+    return len({file.name for file in files}) < len(files)
 
 
 def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None) -> bytes:
@@ -79,7 +85,7 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     values = {
         "columns": columns,
         "estimable": list(estimate_all(study, columns)[0]),
-        "features": features_of(study),
+        "features": list(estimate_all(study, features_of(study))[0]),
         "points": list(points_of(study)) if "points" in sections else [],
     }
     steps = ["study = open_study(\n{})".format("".join(f"    {a},\n" for a in arguments))]

@@ -78,7 +78,29 @@ def test_tabs_keep_their_own_work_and_a_link_displaces_none(visit, worked, addre
     linked = new_tab(first, f"{address}/classify?s={code}")
     assert "NHANES" in reloaded(linked)[0]
     assert state(new_tab(first, address + "/classify")) == two
-    assert (reloaded(first), reloaded(second)) == (one, two)
+    assert (reloaded(second), reloaded(first)) == (two, one)
+
+    first.goto(f"{address}/?s={code}")
+    settle(first)
+    press(first, "Undo")
+    go_to(first, "Classify")
+    assert state(first) == one
+    second.goto(f"{address}/classify?s={code[:-9]}")
+    settle(second)
+    assert "link is damaged" in second.get_by_test_id("stAlert").inner_text()
+
+
+def test_clearing_reaches_other_tabs_until_they_keep_a_copy_again(visit, worked, address):
+    first = visit()
+    before = worked(first)
+    second = new_tab(first, address + "/classify")
+    press(first, "My work")
+    press(first, "Clear this browser's copy")
+    press(second, "Ellipses")
+    assert second.evaluate(STORED) == 0
+    press(second, "My work")
+    press(second, "Keep a copy again")
+    assert reloaded(second) == before
 
 
 def test_a_lost_copy_does_not_hold_up_the_page(visit, worked):

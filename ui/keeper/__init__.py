@@ -26,7 +26,8 @@ COOKIE = "bayeslab_kept"  # the browser adds its port
 class Keeper:
     waiting: bool  # for the browser's copy
     keeping: bool = True
-    linked: bool = False  # a link's work does not displace the work that new tabs open with
+    turn: int = 0  # rises when keeping is taken up again
+    linked: tuple[File, ...] = ()  # a link's files do not displace the work that new tabs open with
     token: str = field(default_factory=secrets.token_hex)  # tells one session from the next
     files: tuple[File, ...] = ()
     digest: str = ""
@@ -45,10 +46,9 @@ def current_keeper() -> Keeper:
     return keeper
 
 
-def awaits_copy(session: Session, linked: bool, unseen: DeltaGenerator) -> bool:
+def awaits_copy(session: Session, unseen: DeltaGenerator) -> bool:
     """Whether the page must wait. If so, shows that, and takes the copy in as an upload."""
     keeper = current_keeper()
-    keeper.linked |= linked
 
     def go_on() -> None:
         keeper.waiting = False
@@ -58,7 +58,7 @@ def awaits_copy(session: Session, linked: bool, unseen: DeltaGenerator) -> bool:
         session.restore(lambda: read_work(File(_("browser-copy") + SUFFIX, data), contents))
         go_on()
 
-    if not session.untouched or reported("watch", "lacking") == keeper.token:
+    if reported("watch", "lacking") == keeper.token:
         go_on()
     with unseen:
         message = {"waiting": keeper.waiting, "token": keeper.token, "cookie": COOKIE}
@@ -76,6 +76,7 @@ def keep(session: Session) -> None:
     """A fragment, so that sending the data does not run the page again."""
     keeper, work = current_keeper(), session.work
     message: dict[str, object] = {"task": "expire", "token": keeper.token, "cookie": COOKIE}
+    message["turn"] = keeper.turn
     payload = b""
     if not keeper.keeping:
         message["task"] = "clear"
@@ -86,12 +87,17 @@ def keep(session: Session) -> None:
             "task": "keep",
             "contents": contents_of(work),
             "digest": keeper.digest_of(work.files),
-            "linked": keeper.linked,
-            "own": work.is_own,
+            "linked": keeper.linked == work.files,
         }
         if reported("keeper", "state") == keeper.digest:
             payload = write_work(work, compress=False)
     mount("keeper", "keeper", parcel(message, payload), ("state",))
+
+
+def is_keeping() -> bool:
+    """The browser remembers a clearing in another tab, or before the server's restart."""
+    keeper = current_keeper()
+    return keeper.keeping and reported("keeper", "state") != f"cleared {keeper.turn}"
 
 
 def has_failed() -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from core.display import column_title
-from core.language import LANGUAGES, _, language, speaking
+from core.language import LANGUAGES, Text, _, language, speaking
 from core.report import contents, html
 from core.report.blocks import Document
 from core.report.excel import as_excel
@@ -23,6 +23,7 @@ from ..components import mount, parcel, reported
 from ..model_controls import feature_titles
 from ..saving import offer_saving, saved_name
 from ..session import Session
+from ..text import markdown
 
 MOST_CHARACTERS = 200
 
@@ -124,6 +125,9 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
         offer_saving(session)
     if saved:
         st.caption(_("The script reads this data from the saved work, so download both."))
+    else:
+        names = [file.name for file in (*work.study.files, *work.study.test_files)]
+        st.caption(markdown(Text("The script needs {files} in its folder.", files=names)))
 
 
 @st.fragment

@@ -8,6 +8,13 @@ let newest;
 let handedTo; // the session that has been sent the copy
 let told = {}; // the states that the server has been given
 let wake;
+let cleared = false; // by this tab or another
+let renew; // carries out the newest message again
+
+Store.onCleared(() => {
+  cleared = true;
+  renew?.();
+});
 
 // After a break Streamlit reconnects in silence, and would meet the next click with a new session.
 new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && wake()).observe(
@@ -31,15 +38,21 @@ async function watch({ waiting, token, cookie }, report) {
   wake = () => report("awake", Date.now());
   if (!waiting || handedTo === token) return;
   handedTo = token;
-  const copy = await new Store(cookie).read().catch(() => undefined);
+  const copy = await new Store(cookie).read(!newest).catch(() => undefined);
   if (copy) handOver(copy);
   else report("lacking", token);
 }
 
-/** Gives the state of the copy: "kept", "failed", or the digest of the data that it lacks. */
+/** Gives the state of the copy: "kept", "failed", "cleared" with the turn, or the digest of the data that it lacks. */
 async function carryOut(message, payload) {
   const store = new Store(message.cookie);
+  cleared = (message.task === "clear" || cleared) && message.turn <= told.turn;
+  told.turn = message.turn;
   try {
+    if (cleared) {
+      if (message.task === "clear" && told.state !== `cleared ${message.turn}`) await store.clear();
+      return `cleared ${message.turn}`;
+    }
     if (message.task !== "keep") await store[message.task]();
     else {
       if (payload.length) await store.putData(message.digest, new Blob([payload]));
@@ -54,16 +67,21 @@ async function carryOut(message, payload) {
   }
 }
 
+function enqueue(message, payload, place, report) {
+  place.dataset.busy = true;
+  queue = queue.then(async () => {
+    if (message !== newest && !payload.length) return;
+    if (told.token !== message.token) told = { token: message.token, state: "kept", turn: 0 };
+    const state = await carryOut(message, payload);
+    if (state !== told.state) report("state", (told.state = state));
+    if (message === newest) place.dataset.busy = state === message.digest;
+  });
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const { message, payload } = unwrap(data);
   if (!message.task) return void watch(message, setStateValue);
   newest = message;
-  parentElement.dataset.busy = true;
-  queue = queue.then(async () => {
-    if (message !== newest && !payload.length) return;
-    if (told.token !== message.token) told = { token: message.token, state: "kept" };
-    const state = await carryOut(message, payload);
-    if (state !== told.state) setStateValue("state", (told.state = state));
-    if (message === newest) parentElement.dataset.busy = state === message.digest;
-  });
+  renew = () => enqueue(message, [], parentElement, setStateValue);
+  enqueue(message, payload, parentElement, setStateValue);
 }

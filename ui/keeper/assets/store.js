@@ -37,8 +37,18 @@ export class Store {
     if (localStorage.getItem(USED) && !document.cookie.includes(`${this.cookie}=`)) await this.clear();
   }
 
-  async read() {
-    const work = parsed(sessionStorage, WORK) ?? parsed(localStorage, WORK);
+  /** In other tabs, which then drop their own contents too. */
+  static onCleared(listener) {
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== USED || newValue) return;
+      sessionStorage.removeItem(WORK);
+      listener();
+    });
+  }
+
+  /** Only a page that is just opening takes over another tab's work. */
+  async read(isOpening) {
+    const work = parsed(sessionStorage, WORK) ?? (isOpening && parsed(localStorage, WORK));
     const data = work?.digest && (await withData("readonly", (store) => store.get(work.digest)));
     return data && { contents: work.contents, data };
   }
@@ -57,11 +67,12 @@ export class Store {
     });
   }
 
-  putContents({ contents, digest, linked, own }) {
+  putContents({ contents, digest, linked }) {
     const work = JSON.stringify({ contents, digest });
+    const isChanged = sessionStorage.getItem(WORK) !== work;
     sessionStorage.setItem(WORK, work);
-    if (linked) sessionStorage.setItem(LINKED, "1");
-    if (own || !sessionStorage.getItem(LINKED)) localStorage.setItem(WORK, work);
+    if (linked) sessionStorage.setItem(LINKED, digest);
+    if (isChanged && sessionStorage.getItem(LINKED) !== digest) localStorage.setItem(WORK, work);
     const used = new Set([digest, ...(parsed(localStorage, USED) ?? [])]);
     localStorage.setItem(USED, JSON.stringify([...used].slice(0, MOST_DATA_SETS)));
     this.mark(DAYS);

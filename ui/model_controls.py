@@ -174,15 +174,19 @@ def rule_controls(session: Session) -> None:
         )
 
     if settings.rule == "risk":
-        loss_editor(session, classes, loss_table(settings, classes), use)
+        loss_editor(session, "data", classes, loss_table(settings, classes), use)
 
 
 def loss_editor(
-    session: Session, classes: tuple[str, ...], table: Floats, use: Callable[[Floats], None]
+    session: Session,
+    owner: str,
+    classes: tuple[str, ...],
+    table: Floats,
+    use: Callable[[Floats], None],
 ) -> None:
     """A table that is refused stays as typed, with its message, until it is mended."""
     titles = {name: class_title(name) for name in classes}
-    if problem := session.problems.get(key := f"losses{classes}"):
+    if problem := session.problems.get(key := f"{owner} losses {classes}"):
         table = problem.typed
 
     def apply(edits: controls.Edits) -> None:

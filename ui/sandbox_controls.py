@@ -106,7 +106,7 @@ def edit_losses(session: Session, sandbox: Sandbox) -> None:
             st.toggle, _("Minimum risk"), "risk", on, lambda on: use(plain if on else None)
         )
         if sandbox.losses:
-            loss_editor(session, classes, np.array(sandbox.losses), use)
+            loss_editor(session, "sandbox", classes, np.array(sandbox.losses), use)
 
 
 def draw_sample(session: Session, sandbox: Sandbox) -> None:

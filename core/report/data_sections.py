@@ -13,7 +13,7 @@ from ..summaries import COVARIANCE_TITLES, RULE_TITLES, Summary
 from ..tables import export
 from ..tables.dataset import Dataset, Note
 from .blocks import MOST_PRINTED_ROWS, Blocks, Figure, Paragraph, Table
-from .subject import Subject
+from .subject import Subject, columns_of
 
 
 def data(subject: Subject) -> Blocks:
@@ -52,7 +52,7 @@ def data(subject: Subject) -> Blocks:
         height = min(100 + 28 * len(rows), 700)
         yield Figure(_("Rows in each class"), on_paper(class_shares(dataset), height))
 
-    every = study.using(subject.columns)
+    every = study.using(columns_of(study))
     yield from _notes(
         _("Cells corrected"), every, lambda: export.corrections(study.original, every)
     )
@@ -97,7 +97,7 @@ def _long_table(caption: str, first: Summary, rows: Callable[[], export.Rows]) -
 
 
 def rows(subject: Subject) -> Blocks:
-    every = subject.study.using(subject.columns)
+    every = subject.study.using(columns_of(subject.study))
     header, *body = (
         [cell if isinstance(cell, str) else number(cell, 10) for cell in row]
         for row in islice(export.cleaned(every), MOST_PRINTED_ROWS + 2)

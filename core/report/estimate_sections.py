@@ -12,7 +12,7 @@ from ..figures.style import column_label
 from ..language import _
 from ..study import Study
 from .blocks import Blocks, Figure, Formula, Paragraph, Table
-from .subject import Subject, features_of
+from .subject import Subject, columns_of, features_of
 
 
 def _estimable(study: Study, features: Sequence[str]) -> tuple[dict[str, list[Estimate]], Blocks]:
@@ -35,7 +35,7 @@ def histograms(subject: Subject) -> Blocks:
 def likelihood(subject: Subject) -> Blocks:
     study, ddof = subject.study, subject.study.settings.ddof
     yield Paragraph(_("Within each class, each feature is taken to be normal."))
-    estimates, faults = _estimable(study, subject.columns)
+    estimates, faults = _estimable(study, columns_of(study))
     for feature in features_of(study):
         classes = estimates.get(feature, [])
         yield from _worked(classes, feature, lambda e: formulas.likelihood(e, ddof))

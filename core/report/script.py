@@ -13,7 +13,7 @@ from ..settings import Section, Settings
 from ..study import Study
 from ..work import Work
 from .contents import sections_of
-from .subject import Subject, features_of
+from .subject import columns_of, features_of
 
 # The settings that numbers depend on, besides the label and the features.
 SETTINGS = (
@@ -81,7 +81,7 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     settings = {"label": study.label, "features": study.features}
     settings |= {name: getattr(study.settings, name) for name in SETTINGS if name in changed}
     arguments += [f"{name}={_literal(value)}" for name, value in settings.items()]
-    columns = Subject(work, print).columns
+    columns = columns_of(study)
     values = {
         "columns": columns,
         "estimable": list(estimate_all(study, columns)[0]),

@@ -22,10 +22,10 @@ class Subject:
     def result(self) -> Classification:
         return classify(self.study)
 
-    @property
-    def columns(self) -> list[str]:
-        """Every column of numbers that the report mentions."""
-        return list(dict.fromkeys([*self.study.overview.features, *features_of(self.study)]))
+
+def columns_of(study: Study) -> list[str]:
+    """Every column of numbers that the report mentions."""
+    return list(dict.fromkeys([*study.overview.features, *features_of(study)]))
 
 
 def features_of(study: Study) -> list[str]:

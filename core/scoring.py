@@ -58,7 +58,9 @@ class ScoredFile(NamedTuple):
 
 def score_file(result: Classification, files: Sequence[File]) -> ScoredFile:
     """No value counts as wild here: a row without a class has nothing to be far from."""
-    table = read_table(files, Reading(decimal=result.study.settings.reading.decimal))
+    study = result.study
+    reading = Reading(decimal=study.settings.reading.decimal)
+    table = study.remembered(("table", hash(tuple(files))), lambda: read_table(files, reading))
     features = feature_columns(table, result.data)
     for name in features:
         require_decided(table, name)

@@ -13,6 +13,7 @@ from core.opening import open_work
 from core.settings import Settings
 from core.study import Study
 from core.tables.files import File
+from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
 from core.work import Work
 
 from .. import controls
@@ -73,7 +74,8 @@ def choose_source(session: Session) -> None:
         "upload",
         lambda f: open_files(session, f),
     )
-    st.caption(_("Excel, OpenDocument, CSV or plain text, up to 200 MB each."))
+    limit = min(st.get_option("server.maxUploadSize"), MAX_FILE_BYTES // MEGABYTE)
+    st.caption(_("Excel, OpenDocument, CSV or plain text, up to {limit} MB each.", limit=limit))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.select(
             _("Or a built-in example"),

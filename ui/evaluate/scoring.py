@@ -30,9 +30,7 @@ def show_scoring(session: Session, result: Classification) -> None:
     controls.show_problem(session, "scoring")
     if not (files := session.work.unlabelled):
         return
-    scored = session.study.remembered(
-        ("scored", result.key, hash(files)), lambda: score_file(result, files)
-    )
+    scored = score_file(result, files)
     counts = Text(
         "{files}: {scored:,} of {rows:,} rows are classified. The others stay in place with their "
         "reason.",

@@ -118,7 +118,12 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
     saved = saved_name(session) if needs_saved_work(work) else None
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
-            _offer_word(document, token, f"{stem}.docx")
+            # Translated here, since a fragment that runs alone does not know the language.
+            words = {
+                "busy": _("Drawing the figures…"),
+                "failed": _("That did not work. Try again."),
+            }
+            _offer_word(document, token, f"{stem}.docx", words)
         controls.download("HTML", f"{stem}.html", lambda: html.as_html(document))
         controls.download("Excel", f"{stem}.xlsx", lambda: as_excel(document))
         controls.download(_("Python script"), f"{stem}.py", lambda: as_script(work, saved))
@@ -131,13 +136,8 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
 
 
 @st.fragment
-def _offer_word(document: Document, token: str, file: str) -> None:
+def _offer_word(document: Document, token: str, file: str, words: dict[str, str]) -> None:
     """On a click the browser draws the figures and reports them; the file then goes back."""
-    words = {
-        "button": "Word",
-        "busy": _("Drawing the figures…"),
-        "failed": _("That did not work. Try again."),
-    }
     message: dict[str, Any] = {"token": token, "file": file, "words": words}
     payload, request = b"", reported("word", "request")
     if request and request["token"] == token:

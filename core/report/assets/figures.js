@@ -21,6 +21,7 @@ export async function drawFigures(root, charts, Plotly, lazily = false) {
       const { format } = button.dataset;
       button.onclick = async () => save(await pictureOf(Plotly, chart, format), `${chart.name}.${format}`);
     }
+    if (plot.data) continue; // drawn already
     const draw = () => Plotly.newPlot(plot, { ...copyOf(chart), config: { displayModeBar: false, showTips: false } });
     if (lazily) {
       const watcher = new IntersectionObserver(

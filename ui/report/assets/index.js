@@ -9,22 +9,29 @@ const MANY_FIGURES = 40; // beyond this, smaller pictures keep the message withi
 const paper = element("div", { class: "bl-preview", role: "region", tabindex: 0 });
 let shown = {}; // the report in the preview
 
+const plotsOf = ({ charts }) =>
+  [...paper.querySelectorAll(".bl-plot")].map((node, place) => [JSON.stringify([charts[place].data, charts[place].layout]), node]);
+
 async function showPreview(parent, message) {
   if (paper.parentNode !== parent) parent.append(paper);
   if (shown.token === message.token) return;
-  const before = [...paper.querySelectorAll(".js-plotly-plot")];
+  const before = plotsOf(shown).filter(([, node]) => node.data); // those that are drawn
   shown = message;
   parent.dataset.busy = true;
   paper.innerHTML = message.body; // from core.report.html, which escapes users' text
   paper.setAttribute("aria-label", paper.querySelector("h1").textContent);
+  for (const [signature, node] of plotsOf(message)) {
+    const same = before.findIndex(([other]) => other === signature);
+    if (same >= 0) node.replaceWith(before.splice(same, 1)[0][1]);
+  }
   const Plotly = await plotlyLoaded;
-  before.forEach(Plotly.purge);
+  for (const [, node] of before) Plotly.purge(node);
   if (shown === message) await drawFigures(paper, message.charts, Plotly, true);
   parent.dataset.busy = false;
 }
 
 const word = {
-  button: element("button", { class: "bl-word", onclick: () => requestWord().catch(() => rest(word.message.words.failed)) }),
+  button: element("button", { class: "bl-word", onclick: () => requestWord().catch(() => rest(word.message.words.failed)) }, "Word"),
   status: element("span", { "aria-live": "polite" }),
 };
 
@@ -50,7 +57,6 @@ async function requestWord() {
 
 function offerWord(parent, message, payload, report) {
   Object.assign(word, { message, report });
-  setText(word.button, message.words.button);
   if (!parent.contains(word.button)) parent.append(element("div", { class: "bl-word-row" }, word.button, word.status));
   if (!message.answers) return;
   report("request", null);

@@ -42,9 +42,9 @@ def row_choices(study: Study, own: Sequence[str]) -> Iterator[tuple[Causes, Inte
     groups = _column_groups(study, own)
     labellings, passes, blanks = _labellings(study), _passes(groups), _blanks(study, others, own)
     for (kept, labelled), (labels, codes) in product(_cleanings(study), labellings):
+        usable = labelled.usable(own)
         for dropped, (needed, complete) in blanks:
-            rows = (codes != NO_CLASS) & complete & _usable(labelled, needed)
-            usable = _usable(labelled, own)
+            rows = (codes != NO_CLASS) & complete & labelled.usable(needed)
             for passed, each in passes:
                 inside = rows if each is None else _within(labelled, codes, rows, each)
                 yield (
@@ -53,15 +53,8 @@ def row_choices(study: Study, own: Sequence[str]) -> Iterator[tuple[Causes, Inte
                 )
 
 
-def _usable(labelled: Labelled, columns: Sequence[str]) -> Flags:
-    usable = np.ones(len(labelled.table), dtype=bool)
-    for name in columns:
-        usable &= labelled.screened(name).reasons == 0
-    return usable
-
-
 def _within(labelled: Labelled, codes: Integers, rows: Flags, rule: Pass) -> Flags:
-    rows = rows & _usable(labelled, rule.columns)
+    rows = rows & labelled.usable(rule.columns)
     inside = rows.copy()
     for part in [rows] if rule.pooled else (rows & (codes == c) for c in range(codes.max() + 1)):
         index = np.flatnonzero(part)
@@ -100,17 +93,12 @@ def _labellings(study: Study) -> Ways[Integers]:
     ways: Ways[Integers] = [((), codes.astype(np.intp))]
     strays = Text("stray labels counted as a class")
     spelling = Text("other spellings of a label, such as f for F, counted as a class")
-    for causes, rows in (
-        ((strays,), stray),
-        ((spelling,), respelled),
-        ((strays, spelling), stray | respelled),
-    ):
-        if all(
-            flags.any()
-            for cause, flags in ((strays, stray), (spelling, respelled))
-            if cause in causes
-        ):
-            ways.append((causes, np.where(rows, extra, codes)))
+    if stray.any():
+        ways.append(((strays,), np.where(stray, extra, codes)))
+    if respelled.any():
+        ways.append(((spelling,), np.where(respelled, extra, codes)))
+    if stray.any() and respelled.any():
+        ways.append(((strays, spelling), np.where(stray | respelled, extra, codes)))
     for index, name in enumerate(labelled.classes if unnamed.any() and extra == 2 else ()):
         cause = Text("stray and blank labels counted as {name}", name=class_title(name))
         ways.append(((cause,), np.where(unnamed, index, codes)))
@@ -147,7 +135,7 @@ def _blanks(
     ways: Ways[tuple[Sequence[str], Flags]] = [((), ((), every))]
     features = [name for name in study.features if name not in own]
     for columns in dict.fromkeys([*((name,) for name in others), tuple(features), tuple(others)]):
-        if not _usable(study.labelled, columns).all():
+        if not study.labelled.usable(columns).all():
             cause = Text(
                 "rows dropped for a blank or faulty cell in {columns}",
                 columns=[column_title(name) for name in columns],

@@ -23,6 +23,7 @@ from .data_sliders import DataSliders
 from .histograms import histogram_scene
 from .sliders import form_values
 from .style import (
+    TRUE_COLOUR,
     Spec,
     axis,
     clouds,
@@ -41,7 +42,6 @@ MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in e
 MOST_DRAWS = 16
 ELLIPSES = (1, 2)  # Mahalanobis distances
 DRAW_COLOUR = "#80808070"
-TRUE_COLOUR = "#e0353f"
 OVERLAY_COLOURS = dict(zip(COVARIANCES, ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc"), strict=True))
 
 

@@ -21,6 +21,7 @@ from . import scene
 from .scene import PROBABILITY, Field
 from .style import (
     DASHES,
+    TRUE_COLOUR,
     Spec,
     axis,
     class_label,
@@ -214,7 +215,7 @@ def learning_curves(result: Classification, curve: Curve) -> Spec:
             line(
                 [0, 2 * max(every)],
                 [truth[1]] * 2,
-                {"color": "#e0353f", "dash": "dot"},
+                {"color": TRUE_COLOUR, "dash": "dot"},
                 name=level,
                 showlegend=True,
             )

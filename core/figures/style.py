@@ -15,6 +15,7 @@ Spec: TypeAlias = dict[str, Any]
 
 # After Okabe and Ito's palette for colour-blind readers, in tones that show on light and dark.
 COLOURS = ("#e8710a", "#2b87d1", "#0fa37f", "#cc6fae", "#c9a400", "#7f72dc", "#8c8c8c")
+TRUE_COLOUR = "#e0353f"  # of what is known about the model behind a drawn sample
 MARKERS = (
     ("circle", "●", 1),
     ("triangle-up", "▲", 1.25),

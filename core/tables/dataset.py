@@ -105,6 +105,13 @@ class Labelled:
             self._screened[name] = self._screen(self.table.columns[name])
         return self._screened[name]
 
+    def usable(self, names: Sequence[str]) -> Flags:
+        """The rows that have a usable number in each of these columns, whatever their label."""
+        usable = np.ones(len(self.table), dtype=bool)
+        for name in names:
+            usable &= self.screened(name).reasons == 0
+        return usable
+
     def _screen(self, column: Column) -> Screened:
         require_decided(self.table, column.name)
         values, reasons, _ = column.numbers
@@ -142,8 +149,7 @@ class Dataset:
     def used(self) -> Integers:
         """Indices into the table."""
         self.labelled.screen(self.features)
-        usable = [self.labelled.screened(name).reasons == 0 for name in self.features]
-        return np.flatnonzero(np.logical_and.reduce([self.labelled.in_class, *usable]))
+        return np.flatnonzero(self.labelled.in_class & self.labelled.usable(self.features))
 
     @lazy
     def X(self) -> Floats:

@@ -11,8 +11,9 @@ from .stats.fitting import fit, from_parameters
 from .stats.model import Model
 from .stats.theory import bayes_error
 from .stats.validation import leave_one_out
-from .tables.dataset import Cleaning, Dataset
-from .tables.reading import Reading
+from .tables.cleaning.dataset import Dataset
+from .tables.cleaning.labelled import Cleaning
+from .tables.layout.reading import Reading
 
 __all__ = [
     "Belief",

@@ -16,8 +16,8 @@ from .stats.rates import Errors, count_errors
 from .stats.recipe import Recipe
 from .stats.theory import neyman_pearson
 from .study import Study
-from .tables.dataset import Dataset
-from .tables.holdout import true_codes
+from .tables.cleaning.dataset import Dataset
+from .tables.cleaning.holdout import shared_rows, true_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,11 @@ class Classification:
         if (test := self.study.test) is None:
             return None
         return count_errors(self.model.decide(test.X), true_codes(test, self.data))
+
+    @lazy
+    def shared_rows(self) -> int:
+        """How many test rows equal a training row."""
+        return shared_rows(test, self.data) if (test := self.study.test) else 0
 
 
 def fit_key(settings: Settings) -> tuple[object, ...]:

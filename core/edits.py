@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from . import survey_lab
+from .carrying import carried_over
 from .classification import classify, loss_table
 from .display import digits_for, number
 from .estimation import LARGEST, check_belief, estimate
 from .language import Refusal
 from .presets import sandbox_of
 from .sandbox import edited
-from .settings import Belief, Point
+from .settings import Belief, Point, Settings
 from .stats.losses import with_loss_ratio
 from .stats.priors import resolve_priors, shift_prior
 from .study import Study
@@ -86,7 +87,7 @@ def with_classes(study: Study, wanted: Sequence[str]) -> Study:
     """Switch off every class but these."""
     cleaning, renames = study.settings.cleaning, {}
     for label, name in class_choices(study).items():
-        if name != label or name not in wanted:
+        if name != label or name not in wanted or label in study.labelled.labels.gaps:
             renames[label] = name if name in wanted else None
     return study.changed(cleaning=replace(cleaning, renames=renames))
 
@@ -109,14 +110,33 @@ def with_rows(study: Study, wanted: Mapping[int, bool]) -> Study:
     taken = {row for row, use in wanted.items() if use}
     cleaning = replace(cleaning, dropped=frozenset({*cleaning.dropped, *wanted} - taken))
     study = study.changed(cleaning=cleaning)
-    if doubtful := taken - set(study.dataset.used.tolist()):
+    if doubtful := taken - _in_use(study):
         study = study.changed(cleaning=replace(cleaning, restored=cleaning.restored | doubtful))
-    if unusable := doubtful - set(study.dataset.used.tolist()):
+    if unusable := doubtful - _in_use(study):
         raise Refusal(
             "Row {row} lacks a class or a number. Correct its marked cell to use it.",
             row=int(study.table.rows[min(unusable)]),
         )
     return study
+
+
+def _in_use(study: Study) -> set[int]:
+    return set(np.flatnonzero(study.rows_in_use).tolist())
+
+
+def with_class_off(study: Study, name: str) -> Study:
+    return without_stale_choices(
+        with_classes(study, [n for n in study.labelled.classes if n != name])
+    )
+
+
+def read_again(study: Study, **changes: Any) -> Study:
+    """Under another reading, corrections and choices stay with their cells where those are left."""
+    fresh = Study(
+        study.files, Settings(reading=replace(study.reading, **changes)), study.test_files
+    )
+    settings = replace(study.settings, reading=fresh.settings.reading)
+    return fresh.changed(**vars(carried_over(settings, study.original, fresh.original)))
 
 
 def without_stale_choices(study: Study) -> Study:

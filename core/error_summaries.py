@@ -15,7 +15,7 @@ from .stats.model import normalised
 from .stats.normality import SHAPIRO_UP_TO
 from .stats.rates import Errors, confusion
 from .stats.theory import Bounds, ModelError
-from .summaries import Summary, interval
+from .summaries import Summary, interval, overlap
 
 BAND = (5, 95)  # percentiles over the random splits
 MOST_NAMED = 4
@@ -26,7 +26,7 @@ def method_title(method: Method, folds: int) -> str:
         "training": _("Training rows"),
         "leave_one_out": _("Leave-one-out"),
         "k_fold": _("{folds}-fold, stratified", folds=folds),
-        "test": _("Test file"),
+        "test": _("Test rows"),
     }[method]
 
 
@@ -43,20 +43,42 @@ def _counts(errors: Errors) -> str:
 
 
 def headline(found: Overview) -> Text:
-    """The figure to trust: the test file's if there is one, else leave-one-out."""
-    order: tuple[Method, ...] = ("test", "leave_one_out", "k_fold")
+    """The figure to trust: the test rows' if none of them was trained on, else leave-one-out."""
+    order: list[Method] = ["leave_one_out", "k_fold"]
+    if not found.shared_rows:
+        order.insert(0, "test")
+    text = Text("There are too few rows to test the classifier on rows that it has not seen.")
     for method in order:
         if isinstance(errors := found.measured.get(method), Errors):
-            return Text(
+            baseline = found.test_baseline if method == "test" else None
+            text = Text(
                 "Expect {rate} of new cases to be misclassified ({method}; 95% interval {span}). "
                 "Always guessing {largest} gets {baseline} wrong.",
                 rate=percent(errors.rate),
                 method=method_title(method, found.folds),
                 span=span(errors),
                 largest=class_title(found.largest),
-                baseline=percent(found.baseline.rate),
+                baseline=percent((baseline or found.baseline).rate),
             )
-    return Text("There are too few rows to test the classifier on rows that it has not seen.")
+            break
+    if found.shared_rows and isinstance(errors := found.measured["test"], Errors):
+        return Text(
+            "{text} The test error is {rate}, but {overlap}.",
+            text=text,
+            rate=percent(errors.rate),
+            overlap=overlap(found.shared_rows, errors.n),
+        )
+    return text
+
+
+def scored_by(result: Classification, method: Method, folds: int) -> str:
+    """A method's title, for a figure or table that stands by itself."""
+    title = method_title(method, folds)
+    if method == "test" and result.test and result.shared_rows:
+        return _(
+            "{title}; {overlap}", title=title, overlap=overlap(result.shared_rows, result.test.n)
+        )
+    return title
 
 
 def error_table(found: Overview, classes: int) -> Summary:
@@ -64,8 +86,11 @@ def error_table(found: Overview, classes: int) -> Summary:
         "training": _("Optimistic: these rows shaped the model"),
         "leave_one_out": _("Each row is scored by a model fitted without it"),
         "k_fold": _("Each fold is scored by a model fitted to the others"),
-        "test": _("Rows from a separate file"),
+        "test": _("Rows set aside") if found.set_aside else _("Rows from a separate file"),
     }
+    if found.shared_rows and found.test_baseline:
+        shared = overlap(found.shared_rows, found.test_baseline.n)
+        remarks["test"] = _("May be optimistic: {overlap}", overlap=shared)
     rows = []
     for method, errors in found.measured.items():
         title = method_title(method, found.folds)
@@ -82,17 +107,13 @@ def error_table(found: Overview, classes: int) -> Summary:
                     remarks[method],
                 ]
             )
-    base = found.baseline
     guess = _("Always guess {name}", name=class_title(found.largest))
-    rows.append(
-        [
-            guess,
-            percent(base.rate),
-            _counts(base),
-            span(base),
-            _("The figure to beat"),
-        ]
-    )
+    for base, remark in (
+        (found.baseline, _("The figure to beat")),
+        (found.test_baseline, _("The figure to beat on the test rows")),
+    ):
+        if base:
+            rows.append([guess, percent(base.rate), _counts(base), span(base), remark])
     rows += theory_rows(found.model_error, found.bounds, classes)
     if found.true_error is not None:
         remark = _("Of the model from which this sample was drawn")

@@ -20,8 +20,8 @@ from .stats.rates import Errors, count_errors
 from .stats.recipe import COVARIANCES, Covariance
 from .stats.validation import fold_likelihoods, left_out_likelihoods, stratified_folds
 from .study import Study
-from .tables.dataset import Dataset
-from .tables.holdout import true_codes
+from .tables.cleaning.dataset import Dataset
+from .tables.cleaning.holdout import true_codes
 
 Progress: TypeAlias = Callable[[float], object]  # told the share of the work that is done
 
@@ -51,7 +51,7 @@ class Scored(NamedTuple):
 
 def methods(study: Study) -> list[Method]:
     usual: list[Method] = ["training", "leave_one_out", "k_fold"]
-    return [*usual, "test"] if study.test_files else usual
+    return [*usual, "test"] if study.has_test else usual
 
 
 def method_of(study: Study) -> Method:
@@ -70,7 +70,7 @@ def scored(result: Classification, method: Method) -> Scored:
     settings = study.settings
     if method == "test" and (test := study.test):
         decisions = model.decide(test.X)
-        return Scored(test, true_codes(test, data), model.forms.log_density(test.X), decisions)
+        return Scored(test, true_codes(test, data), model.forms.compared(test.X), decisions)
 
     def compute() -> Floats:
         if method == "leave_one_out":
@@ -98,6 +98,9 @@ class Overview(NamedTuple):
     model_error: theory.ModelError
     bounds: theory.Bounds  # on the minimum error, whatever the rule
     true_error: float | None  # the Bayes error of the model from which a sample was drawn
+    shared_rows: int  # the test rows that equal a training row
+    set_aside: bool  # whether the test rows are the table's own
+    test_baseline: Errors | None  # of the same guess, on the test rows
 
 
 def overview(result: Classification) -> Overview:
@@ -112,6 +115,9 @@ def overview(result: Classification) -> Overview:
         ("theory", result.key), lambda: (theory.bayes_error(model), theory.error_bounds(model))
     )
     baseline = Errors(int(counts.sum()), int(counts.sum() - counts.max()))
+    guessed = None
+    if isinstance(measured.get("test"), Errors) and (test := result.study.test):
+        guessed = count_errors(np.array([counts.argmax()]), true_codes(test, result.data))
     return Overview(
         measured,
         fold_count(result),
@@ -120,6 +126,9 @@ def overview(result: Classification) -> Overview:
         own,
         bounds,
         true_error(result.study),
+        result.shared_rows if guessed else 0,
+        not result.study.test_files,
+        guessed,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .language import Text
 from .settings import Settings
 from .study import Study
-from .tables.files import File
+from .tables.formats.file import File
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -82,10 +82,16 @@ class Refusal(ValueError):
         super().__init__(template)
         self.text = Text(template, **values)
         self.question: str | None = None
+        self.small_class: str | None = None
 
     def asking(self, setting: str) -> "Refusal":
         """Name the setting that would settle the matter, so that a page can ask for it."""
         self.question = setting
+        return self
+
+    def about_small_class(self, name: str) -> "Refusal":
+        """Name the class that has too few rows, so that an interface can offer to switch it off."""
+        self.small_class = name
         return self
 
     def __str__(self) -> str:

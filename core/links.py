@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .classification import classify
 from .examples import EXAMPLES
+from .format_1 import migrated_link
 from .language import Refusal
 from .plain import from_plain, to_plain
 from .sandbox import sampled
@@ -16,7 +17,7 @@ from .study import Study
 from .validity import DAMAGE, check_settings
 from .work import Work
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 200_000  # unpacked
 MOST_CHARACTERS = 30_000  # servers refuse much longer addresses
 
@@ -47,14 +48,16 @@ def read_link(code: str) -> Work:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(code + "=="), MOST_BYTES)
         link: Link = from_plain(Link, json.loads(text))
-        if link.version != VERSION or not unpacker.eof:
+        if not 1 <= link.version <= VERSION or not unpacker.eof:
             raise ValueError(link.version)
         files = (
             sampled(link.settings.drawn)
             if link.settings.drawn
             else EXAMPLES[link.example or ""].open()
         )
-        study = Study(files.files, link.settings)
+        study = Study(
+            files.files, migrated_link(link.settings) if link.version == 1 else link.settings
+        )
         check_settings(study)
         classify(study)
     except Refusal as refusal:

@@ -1,17 +1,21 @@
 """Paths or uploads -> a Study, from data files or from saved work."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from .language import Refusal
 from .saved import read_work
 from .settings import Settings
 from .study import Study
-from .tables.dataset import Cleaning, Dataset
-from .tables.files import File
+from .tables.cleaning.dataset import Dataset
+from .tables.cleaning.labelled import Cleaning
+from .tables.formats.file import File
+from .tables.layout.reading import Reading
+from .tables.layout.table import Layout
 from .tables.numbers import Mark
-from .tables.reading import Reading
 from .work import Work
 
 Source: TypeAlias = str | PathLike[str] | File
@@ -38,16 +42,29 @@ def load(
     header_row: int | None = None,
     decimal: Mark | None = None,
     keep_wild: bool = False,
+    drop_wild: bool = False,
+    drop_hidden: bool = False,
+    missing: Mapping[str | int, str | float | Sequence[str | float]] | None = None,
+    encoding: str | None = None,
+    layout: Layout | None = None,
+    test_where: str | None = None,
 ) -> Dataset:
     """Read and clean one or more files, as the dashboard does.
 
     Columns are given by header or 1-based position, and guessed if omitted. The result has `X`,
-    `y`, `features`, `classes` and `left_out`. Raises `Refusal`, a ValueError, for unusable input.
+    `y`, `features`, `classes` and `left_out`, and holds no rows that are set aside for testing.
+    Raises `Refusal`, a ValueError, for unusable input.
     """
+    codes = {
+        str(name): tuple(map(str, np.atleast_1d(given))) for name, given in (missing or {}).items()
+    }
     settings = Settings(
-        reading=Reading(None if sheet is None else str(sheet), header_row, decimal),
+        reading=Reading(
+            None if sheet is None else str(sheet), header_row, decimal, encoding, layout
+        ),
         label=None if label is None else str(label),
-        cleaning=Cleaning(keep_wild=keep_wild),
+        cleaning=Cleaning(keep_wild, drop_wild=drop_wild, drop_hidden=drop_hidden, missing=codes),
+        test_where=test_where,
         features=(features,) if isinstance(features, str) else tuple(map(str, features)),
     )
     sources = [one for given in files for one in (given if isinstance(given, list) else [given])]

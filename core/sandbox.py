@@ -19,8 +19,8 @@ from .stats.losses import with_loss_ratio
 from .stats.model import Model
 from .stats.priors import shift_prior
 from .study import Study
-from .tables.dataset import Cleaning
-from .tables.files import File
+from .tables.cleaning.labelled import Cleaning
+from .tables.formats.file import File
 from .tables.limits import MAX_ROWS
 
 MOST_CLASSES = 6

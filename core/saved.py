@@ -8,20 +8,22 @@ import json
 import zipfile
 import zlib
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from .examples import EXAMPLES
+from .format_1 import migrated_work
 from .language import Refusal
 from .plain import from_plain, to_plain
 from .settings import Settings
 from .study import Study
-from .tables.files import SAVED_WORK, File
+from .tables.formats.file import SAVED_WORK, File
 from .tables.limits import MAX_FILE_BYTES, MEGABYTE, check_file_size, check_unpacked_size
 from .validity import DAMAGE, check_settings
 from .work import Work
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".bayeslab"
 MOST_BYTES = MAX_FILE_BYTES - 2 * MEGABYTE  # of data; the saved file must still be one to upload
 MOST_CONTENTS_BYTES = 50 * MEGABYTE
@@ -57,8 +59,17 @@ def contents_of(work: Work) -> str:
         tuple(Entry(file.name, _member(next(numbers))) for file in group)
         for group in (study.files, study.test_files, work.unlabelled)
     )
-    contents = Contents(VERSION, work.example, files, tests, unlabelled, study.settings)
+    contents = Contents(VERSION, work.example, files, tests, unlabelled, _with_guesses(study))
     return json.dumps(to_plain(contents, whole=True), ensure_ascii=False)
+
+
+def _with_guesses(study: Study) -> Settings:
+    """A later release, or another language, might guess otherwise, so guesses are written down."""
+    settings = study.settings
+    with suppress(Refusal):
+        settings = replace(settings, reading=study.reading)
+        settings = replace(settings, label=study.label, features=study.features)
+    return settings
 
 
 def _member(number: int) -> str:
@@ -67,12 +78,8 @@ def _member(number: int) -> str:
 
 def write_work(work: Work, compress: bool = True) -> bytes:
     check_size(work)
-    # A later release might guess other columns, so the guesses are written down.
-    study = work.study
-    with suppress(Refusal):
-        study = study.changed(label=study.label, features=study.features)
     # The escape of a lone surrogate, as in an undecodable file name, is valid JSON.
-    contents = contents_of(work._replace(study=study)).encode(errors="backslashreplace")
+    contents = contents_of(work).encode(errors="backslashreplace")
     members = {SAVED_WORK: contents} | {_member(n): f.data for n, f in enumerate(work.files, 1)}
     method, packed = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, io.BytesIO()
     with zipfile.ZipFile(packed, "w", method, compresslevel=1) as archive:
@@ -122,4 +129,6 @@ def _unpacked(name: str, archive: zipfile.ZipFile, plain: dict[str, object]) -> 
     example = EXAMPLES.get(contents.example or "")
     unchanged = example is not None and example.open().files == files
     study = Study(files, contents.settings, tests)
+    if version == 1:
+        study = migrated_work(study)
     return Work(study, contents.example if unchanged else None, unlabelled)

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from .stats.curves import Score, Split
 from .stats.priors import Priors
 from .stats.recipe import Covariance
-from .tables.dataset import Cleaning
-from .tables.reading import Reading
+from .tables.cleaning.labelled import Cleaning
+from .tables.layout.reading import Reading
 
 Point: TypeAlias = tuple[float, ...]
 # Minimum error, minimum risk, or Neyman and Pearson's rule, which holds one class's error rate.
@@ -88,6 +88,9 @@ class Settings:
     cleaning: Cleaning = field(default_factory=Cleaning)
     features: tuple[str, ...] = ()
     test_classes: Mapping[str, str] = field(default_factory=dict)  # test label -> class
+    # Rows to set aside for testing, such as "Year=2005". None lets the file say, and "" is none.
+    test_where: str | None = None
+    test_share: float | None = None  # of each class, drawn by the seed
 
     # The model.
     priors: Priors | Mapping[str, float] = "empirical"

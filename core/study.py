@@ -7,18 +7,26 @@ from typing import Any, TypeVar
 from .language import Refusal
 from .lazy import lazy
 from .settings import Settings
-from .tables import guess
-from .tables.dataset import Dataset, Labelled
-from .tables.files import File
-from .tables.holdout import held_out
-from .tables.reading import Reading, read_table
-from .tables.table import Table
+from .stats.arrays import Flags
+from .tables.cleaning.dataset import Dataset
+from .tables.cleaning.holdout import held_out
+from .tables.cleaning.labelled import Labelled
+from .tables.cleaning.split import Condition, Split, split_of
+from .tables.formats.file import File
+from .tables.layout import class_guess, feature_guess
+from .tables.layout.reading import Reading, code_page_of, read_like, read_table
+from .tables.layout.table import Table
 
-# Each stage, and the settings on which it depends besides those of the stages before it.
+ALL_FEATURES = "all"
+
+# A Study is computed in stages. Changing a setting discards the stage that lists it, and all
+# later ones.
 _STAGES = {
     "original": ["reading"],
     "test_table": [],
     "table": ["corrections"],
+    "split": ["test_where", "test_share", "seed"],
+    "label_choices": [],
     "label": ["label"],
     "measurements": [],
     "labelled": ["cleaning"],
@@ -54,6 +62,9 @@ class Study:
         return study
 
     def tested_on(self, files: tuple[File, ...]) -> "Study":
+        """A test file takes the place of any rows that the user has set aside."""
+        if files and (self.settings.test_where or self.settings.test_share):
+            return self.changed(test_where="", test_share=None).tested_on(files)
         study = replace(self, settings=replace(self.settings, test_classes={}), test_files=files)
         vars(study).update(
             {s: v for s, v in vars(self).items() if s in _STAGES and "test" not in s}
@@ -78,26 +89,53 @@ class Study:
     def table(self) -> Table:
         return self.original.corrected(self.settings.corrections)
 
+    @property
+    def reading(self) -> Reading:
+        """The reading with its encoding written in, so that another language reads the same."""
+        reading = self.settings.reading
+        return replace(reading, encoding=reading.encoding or code_page_of(self.original))
+
+    @lazy
+    def split(self) -> Split | None:
+        """Which of the table's own rows are set aside for testing."""
+        settings = self.settings
+        return split_of(self.table, settings.test_where, settings.test_share, settings.seed)
+
+    @property
+    def _split_columns(self) -> list[str]:
+        return [self.split.column] if isinstance(self.split, Condition) else []
+
+    @lazy
+    def label_choices(self) -> list[str]:
+        """The columns that could hold the class, the likeliest first."""
+        return [c.name for c in class_guess.class_columns(self.table, self._split_columns)]
+
     @lazy
     def label(self) -> str:
         if self.settings.label is not None:
             return self.table.find(self.settings.label).name
-        if column := guess.class_column(self.table):
-            return column.name
-        raise guess.no_class_column(self.table)
+        if not self.label_choices:
+            raise class_guess.no_class_column(self.table)
+        return self.label_choices[0]
 
     @lazy
     def labelled(self) -> Labelled:
-        return Labelled(self.table, self.label, self.settings.cleaning)
+        return Labelled(self.table, self.label, self.settings.cleaning, self.split)
 
     @lazy
     def measurements(self) -> list[str]:
-        return guess.measurements(self.table, self.label)
+        return feature_guess.measurements(self.table, self.label, self._split_columns)
+
+    @property
+    def usual_features(self) -> tuple[str, ...]:
+        return feature_guess.default_features(self.table, self.label, self.measurements)
 
     @lazy
     def features(self) -> tuple[str, ...]:
         if not self.settings.features:
-            return guess.default_features(self.table, self.label)
+            return self.usual_features
+        if self.settings.features == (ALL_FEATURES,) and ALL_FEATURES not in self.table.columns:
+            return tuple(self.measurements) or self.usual_features
         names = tuple(self.table.find(wanted).name for wanted in self.settings.features)
         for name in names:
             if name == self.label:
@@ -115,6 +153,11 @@ class Study:
     @property
     def dataset(self) -> Dataset:
         return self.using(self.features)
+
+    @property
+    def rows_in_use(self) -> Flags:
+        """The table's rows that are trained or tested on."""
+        return self.labelled.has_class & self.labelled.usable(self.features)
 
     @property
     def overview(self) -> Dataset:
@@ -154,10 +197,22 @@ class Study:
 
     @lazy
     def test_table(self) -> Table:
-        return read_table(self.test_files, Reading(decimal=self.settings.reading.decimal))
+        return self.read_beside(self.test_files)
+
+    def read_beside(self, files: Sequence[File]) -> Table:
+        """Read rows to test on or to score."""
+        return read_like(files, self.original, self.settings.reading)
+
+    @property
+    def has_test(self) -> bool:
+        return bool(self.test_files) or self.test is not None
 
     @lazy
     def test(self) -> Dataset | None:
+        """The rows of the test files if there are any; otherwise the rows that are set aside."""
         if not self.test_files:
-            return None
+            set_aside = Dataset(self.labelled, self.features, set_aside=True)
+            return set_aside if self.split and len(set_aside.used) else None
+        if self.settings.test_where or self.settings.test_share:
+            raise Refusal("Test on a file or on rows that are set aside, not on both.")
         return held_out(self.test_table, self.dataset, self.settings.test_classes)

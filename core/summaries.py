@@ -23,10 +23,10 @@ from .language import Text, _
 from .settings import Point, Rule
 from .stats.arrays import Floats
 from .stats.boundary import Shape
+from .stats.model import ATYPICAL_BELOW
 from .stats.rates import Errors
 from .stats.recipe import Covariance
-from .tables.dataset import Note
-from .tables.layout import Origin
+from .tables.cleaning.dataset import Note
 
 
 class Summary(NamedTuple):
@@ -61,6 +61,7 @@ COVARIANCE_TITLES: dict[Covariance, Text] = {
     "diagonal": Text("Diagonal (naive Bayes)"),
     "spherical": Text("Spherical"),
 }
+FAR_FROM_ALL = Text("far from every class")
 RULE_TITLES: dict[Rule, Text] = {
     "error": Text("Minimum error"),
     "risk": Text("Minimum risk"),
@@ -74,15 +75,6 @@ def divisor(ddof: int) -> str:
 
 def interval(template: str, low: Shown, high: Shown) -> Joined:
     return joined(template, {_("from"): low, _("to"): high})
-
-
-def origin_text(origin: Origin) -> Text:
-    parts = [Text("{text}", text=origin.file)]
-    if origin.sheet:
-        parts.append(Text("sheet {sheet}", sheet=origin.sheet))
-    row = origin.header_row
-    parts.append(Text("header in row {row}", row=row) if row else Text("no header"))
-    return Text("Read from {parts}", parts=parts)
 
 
 def notes(entries: Iterable[Note], with_file: bool) -> Summary:
@@ -214,9 +206,11 @@ def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
         "error": [_("Flips below a prior of")],
         "risk": [f"R({name} | x)" for name in names],
     }.get(rule, [])
+    header += [_("Typicality"), _("Remark")]
     rows = []
     for point in points:
         verdict = result.model.explain(point)
+        [typicality] = result.model.typicality([point])
         reasons = {"error": [verdict.flip_prior], "risk": verdict.risks.tolist()}
         rows.append(
             [
@@ -224,14 +218,35 @@ def verdicts(result: Classification, points: Sequence[Point]) -> Summary:
                 names[verdict.winner],
                 *map(number, verdict.posteriors),
                 *(number(value, 4) for value in (*verdict[3:5], *reasons.get(rule, []))),
+                number(typicality, 2),
+                str(FAR_FROM_ALL) if typicality < ATYPICAL_BELOW else "",
             ]
         )
-    return Summary(header, rows, 2)
+    if any(row[-1] for row in rows):
+        return Summary(header, rows, 2, remark=True)
+    return Summary(header[:-1], [row[:-1] for row in rows], 2)
 
 
 def error_rate(errors: Errors) -> str:
     rate = percent(errors.errors / errors.n)
     return _("{errors} of {rows} ({rate})", errors=errors.errors, rows=errors.n, rate=rate)
+
+
+def overlap(shared: int, rows: int) -> Text:
+    return Text(
+        "{shared:,} of the {rows:,} test rows equal a training row", shared=shared, rows=rows
+    )
+
+
+def tested_error(result: Classification) -> Text | None:
+    """The test error never stands without the overlap, which would make it optimistic."""
+    if (errors := result.test) is None:
+        return None
+    return Text(
+        "Test error: {rate}; {overlap}.",
+        rate=error_rate(errors),
+        overlap=overlap(result.shared_rows, errors.n),
+    )
 
 
 SHAPE_NAMES: dict[Shape, Text] = {

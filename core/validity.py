@@ -8,6 +8,7 @@ from .sandbox import model_of
 from .stats.recipe import Recipe
 from .stats.theory import HELD_RATE_LIMITS
 from .study import Study
+from .tables.cleaning.split import split_of
 
 # What reading and checking raise for data that BayesLab did not write.
 DAMAGE = (ValueError, TypeError, LookupError, RecursionError, OverflowError)
@@ -24,6 +25,7 @@ def check_settings(study: Study) -> None:
         check_belief(belief, name)
     check_lab(settings.lab)
     Recipe(settings.covariance, settings.ddof, settings.shrinkage)
+    split_of(study.original, settings.test_where, settings.test_share, settings.seed)
     cleaning = settings.cleaning
     rows = [*cleaning.dropped, *cleaning.restored, *(row for row, _ in settings.corrections)]
     points = [(key, point) for key, points in settings.points.items() for point in points]

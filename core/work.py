@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .study import Study
-from .tables.files import File
+from .tables.formats.file import File
 
 
 class Work(NamedTuple):

@@ -8,8 +8,9 @@ from core.classification import classify
 from core.figures.data import class_shares, scatter_matrix
 from core.language import _
 from ui.controls import fold
-from ui.data import classes, editor, reading, record, sources
+from ui.data import classes, codes, editor, reading, record, sources, split
 from ui.live import show_scene
+from ui.model_controls import all_features_button
 from ui.notices import show_fault
 from ui.session import fault
 from ui.shell import PAGES, begin_page
@@ -23,8 +24,11 @@ with source:
     sources.choose_source(session)
 with columns:
     reading.choose_columns(session)
-    with st.popover(_("Sheet, header and decimal mark")):
-        reading.override_reading(session)
+    with st.container(horizontal=True):
+        with st.popover(_("Reading options")):
+            reading.override_reading(session)
+        if data:
+            all_features_button(session)
 with shares:
     if data:
         height = min(120 + 26 * len(data.classes), 560)
@@ -33,7 +37,7 @@ with shares:
             _(
                 "{used:,} of {rows:,} rows used.",
                 used=len(study.dataset.used),
-                rows=len(study.table),
+                rows=study.dataset.offered,
             )
         )
     with st.container(horizontal=True, key="onward"):
@@ -64,4 +68,6 @@ if data:
     fold(
         _("Rename, merge or switch off classes"), "classes", partial(classes.edit_classes, session)
     )
+    fold(_("Codes for missing values"), "codes", partial(codes.edit_codes, session))
     fold(_("A separate test file"), "test", partial(classes.choose_test_file, session))
+    fold(_("Rows set aside for testing"), "split", partial(split.choose_test_rows, session))

@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import xlwt
 
-from core.tables.files import File
+from core.tables.formats.file import File
 
 HEADER = ["编号", "性别", "身高(cm)", "体重(kg)", "肺活量"]
 FEATURES = [3, 4, 5]

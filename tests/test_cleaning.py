@@ -11,11 +11,11 @@ from core.classification import classify
 from core.edits import with_rows
 from core.settings import Settings
 from core.study import Study
-from core.tables.dataset import Cleaning
-from core.tables.files import File
-from core.tables.holdout import shared_rows
-from core.tables.labels import read_legend
-from core.tables.outliers import wild
+from core.tables.cleaning.doubtful import wild
+from core.tables.cleaning.holdout import shared_rows
+from core.tables.cleaning.labelled import Cleaning
+from core.tables.formats.file import File
+from core.tables.spelling import read_legend
 from samples import HEADER, ROWS, TABLE, X, csv_file, rewritten, text, with_cell, xls, xlsx
 
 

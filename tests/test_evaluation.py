@@ -24,7 +24,7 @@ from core.stats.rates import Errors, roc
 from core.stats.recipe import COVARIANCES, Recipe
 from core.stats.validation import stratified_folds
 from core.study import Study
-from core.tables.dataset import Cleaning
+from core.tables.cleaning.labelled import Cleaning
 from samples import TABLE, csv_file
 
 IRIS, SPECIES = load_iris(return_X_y=True)
@@ -236,9 +236,9 @@ def test_scored_rows_stay_in_place(header):
     cells = [[50, "a", 160], ["?", "b", 170], [], [80, "c", 185]]
     rows = [*header, *cells] if header else [row[::-2] for row in cells]
     _, first, bad, blank, last = score_file(result, [csv_file(rows)]).rows()
-    assert (first[-4], last[-4], set(blank)) == ("女", "男", {""})
-    assert first[-3:-1] == pytest.approx(result.model.predict_proba([160, 50])[0])
-    assert bad[-4:-1] == ["", "", ""]
+    assert (first[-5], last[-5], set(blank)) == ("女", "男", {""})
+    assert first[-4:-2] == pytest.approx(result.model.predict_proba([160, 50])[0])
+    assert bad[-5:-1] == ["", "", "", ""]
     assert bad[-1].endswith(": not a number")
 
 

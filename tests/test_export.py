@@ -10,7 +10,7 @@ import pytest
 from core import load
 from core.examples import EXAMPLES
 from core.tables import export
-from core.tables.files import File
+from core.tables.formats.file import File
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =A1"]
 

@@ -5,7 +5,7 @@ import pytest
 
 import samples
 from core import load
-from core.tables.files import File
+from core.tables.formats.file import File
 from samples import HEADER, ROWS, TABLE, X, Y, rewritten, text, xls, xlsx
 
 WIDE = str.maketrans("0123456789.", "０１２３４５６７８９．")
@@ -23,7 +23,7 @@ FORMS = {
     "xlsb": samples.xlsb(TABLE),
     "ods": samples.ods(TABLE),
     "html": samples.html(TABLE),
-    "html in GBK": samples.html(TABLE, encoding="gbk"),
+    "html in GBK": b'<meta charset="gb2312">' + samples.html(TABLE, encoding="gbk"),
     "html with a merged title": samples.html(TABLE, '<tr><td colspan="5">体测</td></tr>'),
     "Excel 2003 XML": samples.excel_xml(TABLE),
     "csv": text(TABLE),

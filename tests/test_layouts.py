@@ -11,7 +11,7 @@ from core.classification import classify
 from core.scoring import score_file
 from core.settings import Settings
 from core.study import Study
-from core.tables.files import File
+from core.tables.formats.file import File
 from samples import ROWS, TABLE, X, csv_file, text, xlsx
 
 HEAD = ["性别", "身高", "体重"]
@@ -106,7 +106,7 @@ LAYOUTS = {
         b"data = [\n" + text([[*row[:2], f"{row[2]};"] for row in CODED], " ") + b"\n];"
     ],
     "ARFF": [
-        b"@relation r\n@attribute h real\n@attribute class {m,f}\n@data\n"
+        b"@relation r\n@attribute h real\n@attribute w real\n@attribute class {m,f}\n@data\n"
         + text([r[1:] + r[:1] for r in PEOPLE])
     ],
     "both kinds of comma": [text(PEOPLE[:40]) + b"\n" + text(PEOPLE[40:], "，")],

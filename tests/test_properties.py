@@ -9,7 +9,7 @@ from core import Refusal, load
 from core.classification import classify
 from core.settings import Settings
 from core.study import Study
-from core.tables.files import File
+from core.tables.formats.file import File
 from samples import HEADER, ROWS, TABLE, text, xls, xlsx
 
 WRITERS = [

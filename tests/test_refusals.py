@@ -14,7 +14,7 @@ from core.classification import classify
 from core.settings import Settings
 from core.study import Study
 from core.tables import limits
-from core.tables.files import File
+from core.tables.formats.file import File
 from environment import ROOT
 from samples import HEADER, ROWS, TABLE, csv_file, rewritten, text, with_cell, xls, xlsx
 

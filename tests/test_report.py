@@ -28,7 +28,7 @@ from core.report.word import as_word
 from core.saved import write_work
 from core.settings import Report
 from core.summaries import Summary
-from core.tables.files import File
+from core.tables.formats.file import File
 from core.work import Work
 from samples import HEADER, ROWS, TABLE, csv_file, rewritten, text, with_cell
 from test_saved import VERSION_1

@@ -25,7 +25,7 @@ from core.settings import Belief, Drawn, Settings
 from core.stats.boundary import SHAPES, conic_between
 from core.stats.thresholds import thresholds
 from core.study import Study
-from core.tables.dataset import Cleaning
+from core.tables.cleaning.labelled import Cleaning
 from core.work import Work
 from samples import TABLE, csv_file
 from test_scenes import sliders, tracks
@@ -197,7 +197,7 @@ BAD_SETTINGS = [
     "code",
     [
         *map(link, BAD_SETTINGS),
-        link({}, version=2),
+        link({}, version=3),
         link({}, example="../x"),
         link({})[:-9],
         "链接",

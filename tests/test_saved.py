@@ -18,7 +18,7 @@ from core.sandbox import sampled
 from core.saved import contents_of, read_work, write_work
 from core.settings import Drawn, Report, Settings
 from core.study import Study
-from core.tables.files import SAVED_WORK, File
+from core.tables.formats.file import SAVED_WORK, File
 from core.work import Work
 from samples import HEADER, TABLE, X, csv_file, zipped
 from ui.session import Session
@@ -36,7 +36,9 @@ def test_version_1_opens_whole():
         reading=Reading("问卷", 1, "point"),
         corrections={(2, WEIGHT): "71.5"},
         label="性别",
-        cleaning=Cleaning(False, True, frozenset({0, 5}), frozenset({7}), {"女": "women"}),
+        cleaning=Cleaning(
+            False, True, frozenset({0, 5}), frozenset({7}), {"女": "women"}, drop_wild=True
+        ),
         features=(HEIGHT, WEIGHT),
         test_classes={"B": "women", "A": "男"},
         priors={"women": 0.4, "男": 0.6},
@@ -114,7 +116,7 @@ FLIPPED = bytes(byte ^ (place == 3000) for place, byte in enumerate(VERSION_1.da
         (FLIPPED, "damaged"),
         (zipped({SAVED_WORK: "[]"}), "damaged"),
         (zipped({SAVED_WORK: "[" * 100_000}), "damaged"),
-        (altered(version=2, future=True), "newer BayesLab, in format 2"),
+        (altered(version=3, future=True), "newer BayesLab, in format 3"),
         (altered(version="1"), "damaged"),
         (altered(files=[{"name": "x", "member": "data/9"}]), "damaged"),
         (altered(files=[]), "No file"),

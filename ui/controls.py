@@ -26,6 +26,15 @@ DECIMAL_MARKS: dict[Mark, Text] = {
     "point": Text("Point, as in 1,234.5"),
     "comma": Text("Comma, as in 1.234,5"),
 }
+ENCODINGS = {
+    "gb18030": Text("Simplified Chinese (GBK)"),
+    "big5hkscs": Text("Traditional Chinese (Big5)"),
+    "cp1252": Text("Western European (1252)"),
+    "cp1250": Text("Central European (1250)"),
+    "cp1251": Text("Cyrillic (1251)"),
+    "cp932": Text("Japanese (Shift JIS)"),
+    "cp949": Text("Korean (949)"),
+}
 
 
 def translated(callback: Callable[[], Value]) -> Callable[[], Value]:

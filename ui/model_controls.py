@@ -16,7 +16,7 @@ from core.stats.arrays import Floats
 from core.stats.losses import checked_losses
 from core.stats.theory import HELD_RATE_LIMITS
 from core.summaries import COVARIANCE_TITLES, RULE_TITLES
-from core.tables.guess import numeric_columns
+from core.tables.layout.feature_guess import numeric_columns
 
 from . import controls
 from .session import Session
@@ -67,6 +67,14 @@ def feature_list(session: Session) -> None:
     )
 
 
+def all_features_button(session: Session) -> None:
+    """Shown while some measurement is not a feature."""
+    every = session.study.measurements
+    if len(every) > 2 and not set(every) <= set(session.study.features):
+        label = _("Use all {count} measurements", count=len(every))
+        st.button(label, on_click=session.propose, kwargs={"features": tuple(every)})
+
+
 def covariance_select(session: Session, **options: Any) -> None:
     titles = {kind: str(title) for kind, title in COVARIANCE_TITLES.items()}
     kind = session.study.settings.covariance
@@ -105,6 +113,7 @@ def _more(session: Session, plot: bool) -> None:
     study, settings = session.study, session.study.settings
     with st.container(width=480):
         (feature_list if plot else means_switch)(session)
+        all_features_button(session)
         titles = {name: class_title(name) for name in sorted(class_choices(study).values())}
         chosen = list(study.labelled.classes)
         controls.several(

@@ -5,13 +5,15 @@ from typing import Any, cast
 
 import streamlit as st
 
+from core.edits import with_class_off
 from core.examples import EXAMPLES
 from core.language import Refusal, Text, _
-from core.tables.dataset import Dataset
-from core.tables.reading import ALL_SHEETS
+from core.study import Study
+from core.tables.cleaning.dataset import Dataset
+from core.tables.layout.reading import ALL_SHEETS
 from core.work import Work
 
-from .controls import DECIMAL_MARKS
+from .controls import DECIMAL_MARKS, ENCODINGS
 from .session import Session
 from .shell import PAGES
 from .text import literal, markdown
@@ -32,7 +34,7 @@ def rows_in_use(session: Session, data: Dataset) -> None:
         "{name}: {used:,} of {rows:,} rows used",
         name=data_name(session),
         used=len(data.used),
-        rows=len(data.table),
+        rows=data.offered,
     )
     with st.container(key="rows_in_use", horizontal_alignment="right"):
         st.page_link(PAGES / "data.py", label=markdown(text))
@@ -47,32 +49,37 @@ def show_fault(session: Session, refusal: Refusal, work: Work | None) -> None:
     show_refusal(refusal)
     if work is None:
         return
-    answers: dict[str, dict[str, Any]] = {}
-    if refusal.question == "decimal":
-        reading = work.study.settings.reading
-        answers = {
-            str(t): {"reading": replace(reading, decimal=m)} for m, t in DECIMAL_MARKS.items()
-        }
-    elif refusal.question == "sheet":
-        reading, sheets = (
-            work.study.settings.reading,
-            cast(list[str], refusal.text.values["sheets"]),
-        )
-        titles = {ALL_SHEETS: _("All sheets together")} | {name: literal(name) for name in sheets}
-        answers = {
-            title: {"reading": replace(reading, sheet=name)} for name, title in titles.items()
-        }
-    elif refusal.question == "shrinkage":
-        answers = {_("Use shrinkage of {amount}", amount=REMEDY): {"shrinkage": REMEDY}}
-        answers[_("Use a Bayesian fit with unknown variance")] = {
-            "bayesian": True,
-            "unknown_variance": True,
-        }
     with st.container(horizontal=True):
-        for title, changes in answers.items():
-            answered = work._replace(study=work.study.changed(**changes))
-            key = f"{title}_{work is session.work}"
+        for title, study in _answers(refusal, work.study).items():
+            key, answered = f"{title}_{work is session.work}", work._replace(study=study)
             st.button(title, key=key, on_click=session.offer, args=(answered,), type="primary")
+
+
+def _answers(refusal: Refusal, study: Study) -> dict[str, Study]:
+    """What each button would lead to, by its title in Markdown."""
+
+    def read(**changes: Any) -> Study:
+        return study.changed(reading=replace(study.settings.reading, **changes))
+
+    answers = {}
+    if (name := refusal.small_class) and len(study.labelled.classes) > 2:
+        answers[markdown(Text("Switch {name} off", name=name))] = with_class_off(study, name)
+    if refusal.question == "decimal":
+        answers |= {str(title): read(decimal=mark) for mark, title in DECIMAL_MARKS.items()}
+    elif refusal.question == "encoding":
+        answers |= {str(title): read(encoding=name) for name, title in ENCODINGS.items()}
+    elif refusal.question == "sheet":
+        answers[_("All sheets together")] = read(sheet=ALL_SHEETS)
+        sheets = cast(list[str], refusal.text.values["sheets"])
+        answers |= {literal(sheet): read(sheet=sheet) for sheet in sheets}
+    elif refusal.question == "test_where":
+        answers[_("Train on all rows")] = study.changed(test_where="")
+    elif refusal.question == "shrinkage":
+        answers[_("Use shrinkage of {amount}", amount=REMEDY)] = study.changed(shrinkage=REMEDY)
+        answers[_("Use a Bayesian fit with unknown variance")] = study.changed(
+            bayesian=True, unknown_variance=True
+        )
+    return answers
 
 
 def show_refused_change(session: Session) -> None:
@@ -87,7 +94,7 @@ def show_refused_change(session: Session) -> None:
             if work and refusal.question == "label" and not session.work.example:
                 joined = Work(session.study.joined(work.study.files))
                 st.button(_("Add it to the open files"), on_click=session.offer, args=(joined,))
-            if work and refusal.question not in ("decimal", "sheet"):
+            if work and refusal.question not in ("decimal", "sheet", "encoding"):
                 st.button(
                     _("Go on anyway, and fix it here"), on_click=session.offer, args=(work, False)
                 )

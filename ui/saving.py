@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.language import Refusal, _
 from core.saved import SUFFIX, check_size, write_work
-from core.tables.files import File
+from core.tables.formats.file import File
 
 from . import controls
 from .data.sources import open_files, uploader

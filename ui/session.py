@@ -19,7 +19,16 @@ from core.work import Work
 from .live import reported_edits
 
 UNDO_STEPS = 30
-DATA_SETTINGS = ("reading", "corrections", "label", "cleaning", "features", "test_classes")
+DATA_SETTINGS = (
+    "reading",
+    "corrections",
+    "label",
+    "cleaning",
+    "features",
+    "test_classes",
+    "test_where",
+    "test_share",
+)
 LASTING_SETTINGS = {"sandbox", "report"}  # they outlive a change of files
 
 

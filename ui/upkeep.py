@@ -26,7 +26,13 @@ SWEEP_SECONDS = 5
 # A rerun gives up the interpreter hundreds of times. At the default of 5 ms, each of those would
 # wait that long for another visitor's job.
 SWITCH_SECONDS = 0.0002
-PAGE_MODULES = ("ui.main", "ui.report.compose", "core.figures.classify", "core.tables.delimited")
+PAGE_MODULES = (
+    "ui.main",
+    "ui.report.compose",
+    "core.figures.classify",
+    "core.tables.formats.delimited",
+    "scipy.special",
+)
 
 
 @asynccontextmanager

@@ -24,7 +24,7 @@ from ..stats.recipe import COVARIANCES, Covariance, Recipe
 from ..stats.validation import left_out_likelihoods
 from ..study import Study
 from ..summaries import COVARIANCE_TITLES, divisor
-from ..tables.holdout import true_codes
+from ..tables.cleaning.holdout import true_codes
 from .rows import NO_CLASS, Causes, Ways
 
 Quantity: TypeAlias = Literal[
@@ -104,7 +104,7 @@ class Worker:
         elif question.quantity == "error_rate":
             scored(self._result, question.tested)
             if test and question.name and self._index not in true_codes(test, self._result.data):
-                raise Refusal("The test file has no row of class {name}.", name=question.name)
+                raise Refusal("No test row is of class {name}.", name=question.name)
 
     def values(self, codes: Integers) -> Values:
         """`codes` is as from `row_choices`. Ways that cannot be fitted give nothing."""
@@ -190,7 +190,7 @@ class Worker:
             recipe = replace(self._recipe, covariance=kind, ddof=ddof)
             with suppress(Refusal):
                 model = fit_moments(sample, moments, recipe, None)
-                likelihoods = model.forms.log_density(points)
+                likelihoods = model.forms.compared(points)
                 if question.quantity == "error_rate" and question.tested == "leave_one_out":
                     rows = np.concatenate(sample.groups)
                     known = Sample.of(points[rows], codes[rows])

@@ -11,11 +11,11 @@ from ..display import class_title, column_title
 from ..language import Text
 from ..stats.arrays import Flags, Floats, Integers
 from ..study import Study
-from ..tables import guess, outliers
 from ..tables.cells import BLANK
-from ..tables.dataset import Labelled
-from ..tables.labels import spellings
+from ..tables.cleaning import doubtful
+from ..tables.cleaning.labelled import Cleaning, Labelled
 from ..tables.reasons import Reason
+from ..tables.spelling import spellings
 
 MOST_OTHER_COLUMNS = 8
 NO_CLASS = -1
@@ -41,7 +41,8 @@ def row_choices(study: Study, own: Sequence[str]) -> Iterator[tuple[Causes, Inte
     others = [name for name in study.overview.features if name not in own][:MOST_OTHER_COLUMNS]
     groups = _column_groups(study, own)
     labellings, passes, blanks = _labellings(study), _passes(groups), _blanks(study, others, own)
-    for (kept, labelled), (labels, codes) in product(_cleanings(study), labellings):
+    cleanings = _cleanings(study, [*study.overview.features, *own])
+    for (kept, labelled), (labels, codes) in product(cleanings, labellings):
         usable = labelled.usable(own)
         for dropped, (needed, complete) in blanks:
             rows = (codes != NO_CLASS) & complete & labelled.usable(needed)
@@ -60,21 +61,31 @@ def _within(labelled: Labelled, codes: Integers, rows: Flags, rule: Pass) -> Fla
         index = np.flatnonzero(part)
         for name in rule.columns:
             values: Floats = labelled.screened(name).values[index]
-            inside[index[outliers.unusual(values, rule.ddof)]] = False
+            inside[index[doubtful.unusual(values, rule.ddof)]] = False
     return inside
 
 
-def _cleanings(study: Study) -> Ways[Labelled]:
+def _cleanings(study: Study, columns: Sequence[str]) -> Ways[Labelled]:
     cleaning = study.settings.cleaning
-    wild = Text("wild values left out") if cleaning.keep_wild else Text("wild values kept")
-    ways: Ways[bool] = [((), cleaning.keep_wild), ((wild,), not cleaning.keep_wild)]
+    others = {
+        Text("wild values kept"): replace(cleaning, keep_wild=True, drop_wild=False),
+        Text("wild values left out"): replace(cleaning, keep_wild=False, drop_wild=True),
+    }
+    wild: Ways[Cleaning] = [((), cleaning)]
+    wild += [((cause,), other) for cause, other in others.items() if other != cleaning]
     unusual: Ways[bool] = [((), cleaning.drop_unusual)]
     if cleaning.drop_unusual:
         unusual.append(((Text("values beyond 3σ kept"),), False))
-    return [
-        (a + b, Labelled(study.table, study.label, replace(cleaning, keep_wild=k, drop_unusual=d)))
-        for (a, k), (b, d) in product(ways, unusual)
+    ways = [
+        (a + b, Labelled(study.table, study.label, replace(c, drop_unusual=d), study.split))
+        for (a, c), (b, d) in product(wild, unusual)
     ]
+    # A way that leaves the same cells out as an earlier one would only repeat its search.
+    distinct: dict[bytes, tuple[Causes, Labelled]] = {}
+    for causes, labelled in ways:
+        cells = b"".join(labelled.screened(name).reasons.tobytes() for name in columns)
+        distinct.setdefault(cells, (causes, labelled))
+    return list(distinct.values())
 
 
 def _labellings(study: Study) -> Ways[Integers]:
@@ -90,6 +101,7 @@ def _labellings(study: Study) -> Ways[Integers]:
     respelled = np.zeros(len(codes), dtype=bool)
     for group in labelled.groups:
         respelled[group] = spelled[group] != np.bincount(spelled[group]).argmax()
+    respelled &= labelled.in_class
     ways: Ways[Integers] = [((), codes.astype(np.intp))]
     strays = Text("stray labels counted as a class")
     spelling = Text("other spellings of a label, such as f for F, counted as a class")
@@ -108,7 +120,7 @@ def _labellings(study: Study) -> Ways[Integers]:
 def _column_groups(study: Study, own: Sequence[str]) -> list[tuple[str, ...]]:
     """The sets of columns that a program is likely to clean together."""
     usable = study.overview.features
-    sets = (study.features, guess.default_features(study.table, study.label), own, usable)
+    sets = (study.features, study.usual_features, own, usable)
     groups = (
         tuple(n for n in study.table.columns if n in s and n in (*usable, *own)) for s in sets
     )

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..language import Refusal, language, language_of
+from ..language import Refusal, _, language, language_of
 from .commands import run_classify, run_estimate
 from .evaluate import run_evaluate
 from .options import build_parser, join_negative_values
@@ -26,11 +26,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = build_parser().parse_args(join_negative_values(words))
         write(_run(options), options.json)
     except Refusal as refusal:
-        print(f"bayeslab: {printable(str(refusal))}", file=sys.stderr)
+        print(f"bayeslab: {printable(_with_option(refusal))}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _with_option(refusal: Refusal) -> str:
+    """The page has a button for these; the command names the option."""
+    if refusal.small_class:
+        option = f'--rename "{refusal.small_class}="'
+        return _("{text} To switch the class off: {option}", text=refusal.text, option=option)
+    if refusal.question == "encoding":
+        return _("{text} To change that: {option}", text=refusal.text, option="--encoding NAME")
+    return str(refusal)
 
 
 def _run(options: Namespace) -> Output:

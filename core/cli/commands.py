@@ -11,11 +11,10 @@ from ..display import class_title, column_title, number
 from ..estimation import estimate
 from ..language import _
 from ..stats.boundary import conic_between
+from ..stats.model import ATYPICAL_BELOW
 from ..stats.thresholds import thresholds
-from ..summaries import Summary
-from ..tables.holdout import shared_rows
-from .output import Output
-from .record import record, rows_used
+from .output import Output, Printed
+from .record import record, rows_used, understood
 from .settings import numbers, study_of, with_beliefs
 
 MAX_PRINTED_BOUNDARIES = 6
@@ -45,9 +44,10 @@ def run_estimate(options: Namespace) -> Output:
             classes.append(
                 {"name": e.name, "n": len(e.values), "ml": ml, "bayes": bayes | e.assumed._asdict()}
             )
-        return {"feature": feature, "ddof": ddof, "classes": classes} | record(dataset)
+        return {"feature": feature, "ddof": ddof, "classes": classes} | record(study, dataset)
 
-    def blocks() -> Iterator[str | Summary]:
+    def blocks() -> Iterator[Printed]:
+        yield list(understood(study, dataset))
         yield _("Maximum-likelihood estimates")
         yield summaries.likelihood_estimates({feature: estimates}, ddof)
         yield _("Bayesian estimates")
@@ -59,8 +59,8 @@ def run_estimate(options: Namespace) -> Output:
 
 def run_classify(options: Namespace) -> Output:
     points = [numbers(text, "X,Y") for text in options.point]
-    result = classify(study_of(options))
-    model, dataset, test = result.model, result.data, result.study.test
+    result = classify(study := study_of(options))
+    model, dataset, test = result.model, result.data, study.test
     names = dataset.classes
     pairs = combinations(range(len(names)), 2) if len(dataset.features) == 2 else ()
     conics = {pair: conic for pair in pairs if (conic := conic_between(model, *pair))}
@@ -69,7 +69,7 @@ def run_classify(options: Namespace) -> Output:
     def data() -> dict[str, Any]:
         tested = None
         if test and result.test:
-            tested = result.test._asdict() | {"shared_rows": shared_rows(test, dataset)}
+            tested = result.test._asdict() | {"shared_rows": result.shared_rows}
         return {
             "features": dataset.features,
             "classes": [
@@ -100,14 +100,17 @@ def run_classify(options: Namespace) -> Output:
                     "prior_term": verdict.prior_term,
                     "flip_prior": verdict.flip_prior,
                     "risk": dict(zip(names, verdict.risks.tolist(), strict=True)),
+                    "typicality": (typicality := model.typicality([point]).item()),
+                    "far": typicality < ATYPICAL_BELOW,
                 }
                 for point in points
             ],
             "training": result.training._asdict(),
             "test": tested,
-        } | record(dataset, test)
+        } | record(study, dataset, test)
 
-    def blocks() -> Iterator[str | Summary]:
+    def blocks() -> Iterator[Printed]:
+        yield list(understood(study, dataset))
         yield _("Features: {names}", names=[column_title(name) for name in dataset.features])
         yield summaries.parameters(result)
         if cuts is not None:
@@ -120,11 +123,8 @@ def run_classify(options: Namespace) -> Output:
             yield summaries.verdicts(result, points)
         yield _("Training error: {rate}", rate=summaries.error_rate(result.training))
         yield from rows_used(dataset)
-        if test and result.test:
-            yield _("Test error: {rate}", rate=summaries.error_rate(result.test))
-            yield _(
-                "Test rows that equal a training row: {count}", count=shared_rows(test, dataset)
-            )
+        if test:
+            yield str(summaries.tested_error(result))
             yield from rows_used(test)
 
     return Output(data, blocks)

@@ -14,9 +14,8 @@ from ..language import _
 from ..settings import Method
 from ..stats.curves import Outcome
 from ..stats.rates import Errors, confusion
-from ..summaries import Summary
-from .output import Output
-from .record import record, rows_used
+from .output import Output, Printed
+from .record import record, rows_used, understood
 from .settings import lab_of, study_of
 
 MOST_PRINTED_ROWS = 30
@@ -24,7 +23,7 @@ MOST_PRINTED_ROWS = 30
 
 def run_evaluate(options: Namespace) -> Output:
     lab = lab_of(options)
-    result = classify(study_of(options).changed(lab=lab, folds=options.folds, seed=options.seed))
+    result = classify(study_of(options).changed(lab=lab, folds=options.folds))
     dataset, test, found = result.data, result.study.test, overview(result)
     [protocol] = iris_lab.protocols_of(result)
     everyone = tuple(range(len(dataset.classes)))
@@ -42,6 +41,7 @@ def run_evaluate(options: Namespace) -> Output:
         files = [origin.file for origin in rows.data.table.origins]
         return errors._asdict() | {
             "rate": errors.rate,
+            **({"shared_rows": found.shared_rows} if method == "test" else {}),
             "interval": None if method == "training" else errors.interval(),
             "confusion": confusion(rows.decisions, rows.codes, len(everyone)).tolist(),
             "misclassified": [
@@ -68,13 +68,14 @@ def run_evaluate(options: Namespace) -> Output:
             "curve": [
                 _point(outcome, dataset.classes) for outcome in (curve.outcomes if curve else ())
             ],
-        } | record(dataset, test)
+        } | record(result.study, dataset, test)
 
-    def blocks() -> Iterator[str | Summary]:
+    def blocks() -> Iterator[Printed]:
+        yield list(understood(result.study, dataset))
         yield _("Features: {names}", names=[column_title(name) for name in dataset.features])
         yield str(error_summaries.headline(found))
         yield error_summaries.error_table(found, len(everyone))
-        yield error_summaries.method_title(method, found.folds)
+        yield error_summaries.scored_by(result, method, found.folds)
         yield error_summaries.confusion_table(rows := scored(result, method), dataset.classes)
         if 0 < rows.errors.errors <= MOST_PRINTED_ROWS:
             yield error_summaries.misclassified(rows, result, MOST_PRINTED_ROWS)

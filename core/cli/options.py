@@ -9,6 +9,7 @@ from ..iris_lab import SPLITS
 from ..language import LANGUAGES, Refusal, Text, _, translate
 from ..settings import Lab, Section, Settings
 from ..stats.recipe import COVARIANCES
+from ..tables.layout.table import Layout
 
 # argparse's own words. They are listed here so that the catalogue has them.
 ARGPARSE_TEXTS = (
@@ -71,11 +72,11 @@ def build_parser() -> argparse.ArgumentParser:
         help=_("random splits; 200 by default"),
     )
     add("--folds", type=int, default=Settings().folds, metavar="K", help=_("folds; 10 by default"))
-    add("--seed", type=int, default=0, metavar="N", help=_("the seed of the folds and splits"))
 
     report = _command(commands, "report", _("write a report from data files or saved work"))
     add = report.add_argument
     add("-o", "--output", required=True, metavar="OUT", help=_("an .html, .xlsx or .py file"))
+    add("--force", action="store_true", help=_("replace a file that BayesLab did not write"))
     add("--preset", choices=["survey", "iris"], help=_("a lab's sections and handout values"))
     add(
         "--sections",
@@ -138,13 +139,52 @@ def _command(
     parser.add_argument("--json", action="store_true", help=_("print JSON instead of tables"))
     parser.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
 
-    add = parser.add_argument_group(_("data (COL is a header or a position from 1)")).add_argument
+    data = parser.add_argument_group(_("data (COL is a header or a position from 1)"))
+    add = data.add_argument
     add("--label", metavar="COL", help=_("the class column"))
-    add("--features", nargs="+", default=[], metavar="COL", help=_("the feature columns"))
+    add("--features", nargs="+", default=[], metavar="COL", help=_("the feature columns, or all"))
     add("--sheet", metavar="NAME", help=_("the sheet to read, or * for all"))
     add("--header-row", type=int, metavar="N", help=_("the header's row, or 0 for none"))
     add("--decimal", choices=["point", "comma"], help=_("the decimal mark, where it is unclear"))
-    add("--keep-wild", action="store_true", help=_("keep values far from the rest of their class"))
+    add("--encoding", metavar="NAME", help=_("of text that is not Unicode, such as big5 or cp1250"))
+    add(
+        "--layout",
+        choices=get_args(Layout),
+        help=_("one sample a row, one a column, or a block of columns for each class"),
+    )
+    add(
+        "--missing",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COL=CODE",
+        help=_("a code that stands for a missing value, such as age=99"),
+    )
+    wild = data.add_mutually_exclusive_group().add_argument
+    wild(
+        "--keep-wild",
+        action="store_true",
+        help=_("also keep wild body measurements, and codes such as -999"),
+    )
+    wild(
+        "--drop-wild",
+        action="store_true",
+        help=_("leave out every value that is far from the rest of its class"),
+    )
+    add("--drop-hidden", action="store_true", help=_("leave out rows that the file hides"))
+    split = data.add_mutually_exclusive_group().add_argument
+    split(
+        "--test-where",
+        metavar="COL=VALUE",
+        help=_("set these rows aside for testing; also with <, <=, > or >=; or none"),
+    )
+    split(
+        "--test-share",
+        type=float,
+        metavar="S",
+        help=_("set aside this share of each class, such as 0.3"),
+    )
+    add("--seed", type=int, metavar="N", help=_("the seed of the test share, folds and splits"))
     add("--drop-unusual", action="store_true", help=_("leave out values beyond 3σ in their class"))
     add(
         "--rename",

@@ -7,17 +7,19 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ..display import text_width
 from ..summaries import Summary
+
+Printed: TypeAlias = str | list[str] | Summary  # a paragraph, several lines, or a table
 
 
 class Output(NamedTuple):
     """Only the form that is asked for is computed."""
 
     data: Callable[[], dict[str, Any]]
-    blocks: Callable[[], Iterable[str | Summary]]
+    blocks: Callable[[], Iterable[Printed]]
 
 
 def write(output: Output, as_json: bool) -> None:
@@ -28,9 +30,14 @@ def write(output: Output, as_json: bool) -> None:
         escape = (sys.stdout.encoding or "").lower() != "utf-8"
         print(json.dumps(_finite(output.data()), ensure_ascii=escape, indent=2))
     else:
-        blocks = output.blocks()
-        print("\n\n".join(printable(b) if isinstance(b, str) else _table(b) for b in blocks))
+        print("\n\n".join(map(_text, output.blocks())))
     sys.stdout.flush()
+
+
+def _text(block: Printed) -> str:
+    if isinstance(block, Summary):
+        return _table(block)
+    return "\n".join(map(printable, [block] if isinstance(block, str) else block))
 
 
 def _finite(value: Any) -> Any:

@@ -15,6 +15,7 @@ from ..report.subject import features_of
 from ..study import Study
 from .output import Output
 from .settings import numbers, opened, with_beliefs, with_options
+from .writing import write_report
 
 
 def run_report(options: Namespace) -> Output:
@@ -35,16 +36,7 @@ def run_report(options: Namespace) -> Output:
         content = as_script(work, files[0].name if files[0].is_saved_work else None, given)
     else:
         content = (as_html if kind == ".html" else as_excel)(describe(work))
-    try:
-        if target.exists() and target.read_bytes() in (file.data for file in work.files + files):
-            raise Refusal("{file} holds the data. Give the report another name.", file=target.name)
-        target.write_bytes(content)
-    except OSError as error:
-        raise Refusal(
-            "{file} cannot be written. Check its folder, and close it if it is open in another "
-            "program.",
-            file=str(target),
-        ) from error
+    write_report(target, content, [file.data for file in work.files + files], options.force)
     return Output(lambda: {"output": str(target)}, lambda: [_("Wrote {file}.", file=str(target))])
 
 

@@ -5,7 +5,7 @@ import glob
 import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -16,8 +16,11 @@ from ..settings import Belief, Lab, Point, Settings
 from ..stats.losses import checked_losses
 from ..stats.priors import unknown_class
 from ..study import Study
-from ..tables.files import File
-from ..tables.labels import find_class, read_legend
+from ..tables.cleaning.labelled import Cleaning
+from ..tables.formats.file import File
+from ..tables.spelling import find_class
+
+NO_TEST_ROWS = "none"
 
 
 def study_of(options: argparse.Namespace) -> Study:
@@ -29,24 +32,47 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
 
     def given(*names: str) -> dict[str, Any]:
         values = {name: getattr(options, name) for name in names}
-        return {k: v for k, v in values.items() if v is not None and v is not False}
+        return {k: v for k, v in values.items() if v is not None}
 
     if tests := getattr(options, "test", ()):
         study = study.tested_on(opened(tests))
+    if (options.seed or 0) < 0:
+        raise Refusal("Give a seed of 0 or more.")
     settings = study.settings
     meanings = dict(pair(word, "LABEL=CLASS") for word in getattr(options, "test_class", ()))
     study = study.changed(
-        reading=replace(settings.reading, **given("sheet", "header_row", "decimal")),
-        cleaning=replace(settings.cleaning, **given("keep_wild", "drop_unusual")),
+        reading=replace(
+            settings.reading, **given("sheet", "header_row", "decimal", "encoding", "layout")
+        ),
+        cleaning=_cleaning(settings.cleaning, options),
         features=tuple(options.features) or settings.features,
         test_classes=meanings or settings.test_classes,
-        **given("label", "covariance", "ddof", "shrinkage"),
+        **given("label", "covariance", "ddof", "shrinkage", "seed"),
     )
+    if options.test_where is not None or options.test_share is not None:
+        where = "" if options.test_where == NO_TEST_ROWS else options.test_where
+        study = study.changed(test_where=where, test_share=options.test_share)
     if options.rename:
-        renames = {old: new or None for old, new in by_class(study, options.rename, "CLASS=NAME")}
+        pairs = by_class(study, options.rename, "CLASS=NAME", study.labelled.labels.gaps)
+        renames = {old: new or None for old, new in pairs}
         cleaning = study.settings.cleaning
         study = study.changed(cleaning=replace(cleaning, renames={**cleaning.renames, **renames}))
     return _with_priors(_with_rule(study, options), options.priors)
+
+
+def _cleaning(cleaning: Cleaning, options: argparse.Namespace) -> Cleaning:
+    if options.keep_wild or options.drop_wild:
+        cleaning = replace(cleaning, keep_wild=options.keep_wild, drop_wild=options.drop_wild)
+    missing = dict(cleaning.missing)
+    for word in options.missing:
+        column, codes = pair(word, "COL=CODE")
+        missing[column] = (*missing.get(column, ()), *re.split("[,，]", codes))
+    return replace(
+        cleaning,
+        drop_unusual=cleaning.drop_unusual or options.drop_unusual,
+        drop_hidden=cleaning.drop_hidden or options.drop_hidden,
+        missing=missing,
+    )
 
 
 def _with_priors(study: Study, words: Sequence[str] | None) -> Study:
@@ -94,8 +120,8 @@ def _with_rule(study: Study, options: argparse.Namespace) -> Study:
 
 
 def lab_of(options: argparse.Namespace) -> Lab:
-    if not 1 <= options.repeats <= MOST_REPEATS or options.seed < 0:
-        raise Refusal("Give from 1 to {most} repeats, and a seed of 0 or more.", most=MOST_REPEATS)
+    if not 1 <= options.repeats <= MOST_REPEATS:
+        raise Refusal("Give from 1 to {most} repeats.", most=MOST_REPEATS)
     if options.folds < 2:
         raise Refusal(
             "Give a whole number from {least} to {most}.", least=2, most=_("the number of rows")
@@ -116,9 +142,11 @@ def pair(word: str, form: str) -> tuple[str, str]:
     return name, value
 
 
-def by_class(study: Study, words: Sequence[str], form: str) -> list[tuple[str, str]]:
+def by_class(
+    study: Study, words: Sequence[str], form: str, also: Iterable[str] = ()
+) -> list[tuple[str, str]]:
     """CLASS=VALUE pairs, with each class in any of its spellings or as its code in the legend."""
-    classes, legend = study.labelled.classes, read_legend(study.label)
+    classes, legend = (*study.labelled.classes, *also), study.table.columns[study.label].legend
     found = []
     for word in words:
         name, value = pair(word, form)

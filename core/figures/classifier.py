@@ -6,6 +6,9 @@ from ..display import column_title
 from ..estimation import LARGEST
 from ..language import Text, _
 from ..settings import Point, Rule
+from ..stats.gaussians import FAR_BELOW
+from ..stats.model import far_beyond
+from ..summaries import FAR_FROM_ALL
 from . import scene
 from .scene import Field
 from .style import Spec, axis, key_entry, legend
@@ -43,6 +46,10 @@ def classifier(
         "points": points,
         "target": ["points", *features],
         "largest": LARGEST,
+        # Squared Mahalanobis distances: beyond the first a point is like no class, and beyond the
+        # second the browser's sums have too few digits left to compare the classes.
+        "far": far_beyond(len(features)),
+        "tooFar": -2 * FAR_BELOW,
         "verdict": [
             scene.sentence(text) for text in [*_verdict(rule), *([DISTANCES] if distances else [])]
         ],
@@ -52,8 +59,11 @@ def classifier(
             "remove": _("Remove"),
             "clear": _("Remove all"),
             "row": _("Row"),
+            "far": str(FAR_FROM_ALL),
+            "farVerdict": _("It is far from every class, so check its values."),
+            "tooFar": _("A point is too far from every class to be scored. Check its values."),
             "alone": scene.sentence(alone),
-            "hint": _("Give a number."),
+            "hint": _("Give one number in each box, with a point as its decimal mark."),
             "empty": _("Click the plot, or type a point, to classify it. Drag to zoom."),
         },
     }

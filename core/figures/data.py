@@ -6,7 +6,7 @@ from math import comb
 from ..display import percent
 from ..language import _
 from ..study import Study
-from ..tables.dataset import Dataset
+from ..tables.cleaning.dataset import Dataset
 from .scene import still
 from .style import (
     Spec,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..display import class_title, column_title
 from ..stats.arrays import Floats, Integers
-from ..tables.dataset import Dataset
+from ..tables.cleaning.dataset import Dataset
 
 Spec: TypeAlias = dict[str, Any]
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from .. import summaries
+from .. import remarks, summaries
 from ..display import class_title, column_title, number, percent, shown, whole
 from ..examples import EXAMPLES
 from ..figures.data import class_shares, scatter_matrix
 from ..figures.paper import on_paper
-from ..language import _
+from ..language import Text, _
 from ..summaries import COVARIANCE_TITLES, RULE_TITLES, Summary
 from ..tables import export
-from ..tables.dataset import Dataset, Note
+from ..tables.cleaning.dataset import Dataset, Note
 from .blocks import MOST_PRINTED_ROWS, Blocks, Figure, Paragraph, Table
 from .subject import Subject, columns_of
 
@@ -23,17 +23,20 @@ def data(subject: Subject) -> Blocks:
         yield Paragraph(f"{EXAMPLES[example].title}. {EXAMPLES[example].source}")
     elif drawn := study.settings.drawn:
         yield Paragraph(_("The data is simulated, with seed {seed}.", seed=drawn.seed))
-    yield from (Paragraph(str(summaries.origin_text(origin))) for origin in study.table.origins)
-    yield Paragraph(
-        _(
-            "The class is in the column {label}. {used:,} of {rows:,} rows are usable for "
-            "{features}.",
-            label=study.label,
+    said = [
+        *map(remarks.origin_text, study.table.origins),
+        Text("The class is in the column {label}.", label=study.label),
+        remarks.split_text(study),
+        Text(
+            "{used:,} of {rows:,} rows are usable for {features}.",
             used=len(dataset.used),
-            rows=len(study.table),
+            rows=dataset.offered,
             features=[column_title(name) for name in study.features],
-        )
-    )
+        ),
+        remarks.hidden_text(dataset),
+        remarks.wild_text(study, study.features),
+    ]
+    yield from (Paragraph(str(text)) for text in said if text)
     for label, name in study.settings.cleaning.renames.items():
         if name:
             yield Paragraph(
@@ -61,7 +64,7 @@ def data(subject: Subject) -> Blocks:
         yield from _notes(_("Cells left out"), every, lambda: every.notes(every.reasons))
     else:
         yield Paragraph(_("No row is left out."))
-    if test := study.test:
+    if study.test_files and (test := study.test):
         yield Paragraph(
             _(
                 "The test rows come from {files}: {used:,} of {rows:,} are used.",
@@ -108,6 +111,7 @@ def rows(subject: Subject) -> Blocks:
 
 def conventions(subject: Subject) -> Blocks:
     settings = subject.study.settings
+    cleaning = settings.cleaning
     kept, left_out = _("Kept"), _("Left out")
     priors = {"empirical": _("Each class's share of the rows"), "equal": _("Equal")}
     means = _("Bayesian, with unknown variance") if settings.unknown_variance else _("Bayesian")
@@ -120,12 +124,13 @@ def conventions(subject: Subject) -> Blocks:
         _("Shrinkage"): settings.shrinkage and number(settings.shrinkage),
         _("The classifier's means"): means if settings.bayesian else _("Maximum likelihood"),
         _("Decision rule"): str(RULE_TITLES[settings.rule]),
-        _("Wild values, far from the rest of their class"): kept
-        if settings.cleaning.keep_wild
+        _("Codes for missing values, and wild body measurements"): kept
+        if cleaning.keep_wild
         else left_out,
-        _("Other values beyond 3σ in their class"): left_out
-        if settings.cleaning.drop_unusual
+        _("Other wild values, far from the rest of their class"): left_out
+        if cleaning.drops_other_wild
         else kept,
+        _("Other values beyond 3σ in their class"): left_out if cleaning.drop_unusual else kept,
         _("Repeated rows"): kept,
         _("Seed of folds and random splits"): shown(str(settings.seed), settings.seed),
     }

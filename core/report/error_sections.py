@@ -25,11 +25,11 @@ def errors(subject: Subject) -> Blocks:
     yield Formula(formulas.error_rate(result.training))
     yield Table(_("Error rates"), error_summaries.error_table(found, len(classes)))
     yield Figure(_("Error rates"), on_paper(figures.error_rates(found), 230))
-    wanted: Method = "test" if subject.study.test_files else evaluation.method_of(subject.study)
+    wanted: Method = "test" if subject.study.has_test else evaluation.method_of(subject.study)
     method: Method = wanted if isinstance(found.measured[wanted], Errors) else "training"
     rows, title = (
         evaluation.scored(result, method),
-        error_summaries.method_title(method, found.folds),
+        error_summaries.scored_by(result, method, found.folds),
     )
     caption = _("Confusion matrix ({method})", method=title)
     yield Table(caption, error_summaries.confusion_table(rows, classes))
@@ -49,7 +49,7 @@ def roc(subject: Subject) -> Blocks:
     caption = _(
         "{name} against the rest ({method}); the dots mark the chosen prior",
         name=class_title(result.data.classes[index]),
-        method=error_summaries.method_title(method, evaluation.fold_count(result)),
+        method=error_summaries.scored_by(result, method, evaluation.fold_count(result)),
     )
     yield Figure(caption, on_paper(scene, 380))
 

@@ -1,9 +1,13 @@
 """The report's tables as a workbook: a sheet for each, with numbers at full precision."""
 
+import io
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
+from xml.etree import ElementTree
 
 from ..display import Joined
-from ..language import _, speaking
+from ..language import LANGUAGES, _, speaking
 from ..summaries import Summary
 from ..tables.export import Rows, as_workbook
 from .blocks import Document, Heading, Table
@@ -52,3 +56,22 @@ def _spread(summary: Summary) -> Iterator[Sequence[str]]:
         yield [
             value for cell, names in zip(row, parts, strict=False) for value in spread(cell, names)
         ]
+
+
+def is_excel_report(content: bytes) -> bool:
+    """Whether a workbook starts with a report's contents, and no other program has saved it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            about, book = archive.read("docProps/core.xml"), archive.read("xl/workbook.xml")
+        first, *others = (
+            s.get("name", "") for s in ElementTree.fromstring(book).iterfind(".//{*}sheet")
+        )
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, ElementTree.ParseError):
+        return False
+    if b">openpyxl<" not in about or b"lastModifiedBy" in about:
+        return False
+    for code in LANGUAGES:
+        with speaking(code):
+            if first == _("Contents") and all(name.startswith(_("Table")) for name in others):
+                return True
+    return False

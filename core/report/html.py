@@ -86,3 +86,7 @@ def as_html(document: Document) -> bytes:
         "</body></html>",
     ]
     return "\n".join(page).encode(errors="replace")
+
+
+def is_html_report(content: bytes) -> bool:
+    return content.startswith(b"<!doctype html>") and b'<body><article class="bl-paper"' in content

@@ -1,5 +1,6 @@
 """A short Python script that prints the report's numbers through the library."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from pathlib import PurePath
@@ -19,7 +20,7 @@ from .subject import columns_of, features_of
 SETTINGS = (
     *("reading", "corrections", "cleaning", "test_classes", "priors", "covariance", "ddof"),
     *("shrinkage", "rule", "losses", "held", "held_rate", "bayesian", "unknown_variance"),
-    *("beliefs", "folds", "seed", "lab"),
+    *("beliefs", "folds", "seed", "lab", "test_where", "test_share"),
 )
 NAMES = (
     *("Belief", "Cleaning", "Lab", "Reading"),
@@ -78,8 +79,10 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     if study.test_files != opened.test_files:
         arguments.append(f"test={[file.name for file in study.test_files]!r}")
     changed = chosen(study.settings) | chosen(opened.settings)
-    settings = {"label": study.label, "features": study.features}
+    settings: dict[str, object] = {"label": study.label, "features": study.features}
     settings |= {name: getattr(study.settings, name) for name in SETTINGS if name in changed}
+    if study.reading != study.settings.reading:  # the library would guess encodings as in English
+        settings["reading"] = study.reading
     arguments += [f"{name}={_literal(value)}" for name, value in settings.items()]
     columns = columns_of(study)
     values = {
@@ -94,7 +97,18 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     used = [name for name in NAMES if f"{name}(" in code]
     with speaking(study.settings.report.language or language.get()):
         about = _("Prints the report's numbers. Run it in the folder of the files named below.")
-    return f'"""{about}"""\n\nfrom bayeslab.core import {", ".join(used)}\n\n{code}\n'.encode()
+    script = f'"""{about}"""\n\nfrom bayeslab.core import {", ".join(used)}\n\n{code}\n\n'.encode()
+    return script + _seal(script)
+
+
+def _seal(script: bytes) -> bytes:
+    """The last line. Once someone has edited the script, it is theirs, and this no longer fits."""
+    return f"# BayesLab {hashlib.sha256(script).hexdigest()[:16]}\n".encode()
+
+
+def is_untouched_script(content: bytes) -> bool:
+    script = content[: -len(_seal(b""))]
+    return content == script + _seal(script)
 
 
 def _literal(value: Any) -> str:

@@ -27,9 +27,9 @@ class Conic(NamedTuple):
 def conic_between(model: Model, first: int, second: int, held: ArrayLike = ()) -> Conic | None:
     """The boundary on the first two features, in their units, with the others at `held`.
 
-    None under a loss table that makes it no conic.
+    None under a loss table that makes it no conic, and beside a class whose prior is 0.
     """
-    if model.log_weights is None:
+    if model.log_weights is None or not model.priors[[first, second]].all():
         return None
     forms = model.forms.sliced(np.array(held, dtype=float))
     forms = forms._replace(constants=forms.constants + model.log_weights)

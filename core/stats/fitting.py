@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..language import Refusal
-from .arrays import Floats, Integers, as_floats, column_names, group_rows
+from .arrays import Floats, Integers, as_floats
 from .gaussians import standardise
+from .inputs import Names, group_rows, read_rows
 from .model import Model
 from .moments import Moments
 from .priors import GivenPriors, resolve_priors
@@ -21,17 +22,17 @@ class Sample(NamedTuple):
     rows: Floats  # (n, d)
     groups: Sequence[Integers]  # each class's rows
     classes: NDArray[Any]  # sorted
-    features: tuple[str, ...] | None
+    features: Names | None
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> Self:
-        rows = as_floats(X)
+        rows, names = read_rows(X)
         if rows.ndim == 1:
             rows = rows[:, None]
         if rows.ndim != 2 or rows.size == 0:
             raise Refusal("X must have one row for each case and one column for each feature.")
         classes, groups = group_rows(y, len(rows))
-        return cls(rows, groups, classes, column_names(X))
+        return cls(rows, groups, classes, names)
 
     def codes(self) -> Integers:
         """Each row's class, as an index."""
@@ -51,7 +52,7 @@ def fit(
 ) -> Model:
     """Fit one Gaussian to each class. Every row is used; nothing is cleaned.
 
-    X has shape (n, d) and y shape (n,); either may come from pandas. `priors` is None for the
+    X has shape (n, d) and y shape (n,); X may be any data frame. `priors` is None for the
     classes' shares, "equal", a mapping from class to prior, or a sequence in sorted class order.
     Covariances divide by N - ddof, and `shrinkage` from 0 to 1 pulls them towards the pooled
     variances. Raises `Refusal`, a ValueError, if a class cannot be fitted.
@@ -108,7 +109,7 @@ def _checked_gaussian(
             "The mean of class {name} must be {size} finite numbers.", name=name, size=size
         )
     try:
-        matrix = np.atleast_2d(np.asarray(covariance, dtype=float))
+        matrix = np.atleast_2d(as_floats(covariance))
     except ValueError:
         matrix = np.empty((0, 0))
     if matrix.shape != (size, size) or not np.isfinite(matrix).all():

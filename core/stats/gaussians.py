@@ -12,6 +12,7 @@ WIDE_FROM = 8  # features
 LONG_FROM = 16
 PANEL_ROWS = 30
 NEAR_WITHIN = 1000  # standard deviations; further from a shared origin, a class would lose digits
+FAR_BELOW = -1e8  # a log density this low has too few digits left to be compared with another
 BLOCK_VALUES = 48_000  # stay in the CPU's cache
 FEWEST_BLOCK_ROWS = 2000
 
@@ -55,6 +56,24 @@ class Forms(NamedTuple):
         result *= -0.5
         result += self.constants[..., None]
         return result
+
+    def compared(self, points: Floats) -> Floats:
+        """Log densities up to a constant for each point, right however far out it is; (k, n)."""
+        logs = self.log_density(points)
+        if logs.size and logs[0].min() < FAR_BELOW:
+            for row in np.flatnonzero(logs.max(axis=0) < FAR_BELOW):
+                for _ in range(2):  # the first pass finds the class that leads
+                    with np.errstate(over="ignore", invalid="ignore"):
+                        logs[:, row] = self._beside(int(logs[:, row].argmax()), points[row])
+        return logs
+
+    def _beside(self, leader: int, point: Floats) -> Floats:
+        """Distances are measured against the leader's as (a - b)(a + b): equal spreads cancel."""
+        offset = point - self.means[leader]
+        apart = np.einsum("kij,kj->ki", self.whiteners, self.means[leader] - self.means)
+        differences = (self.whiteners - self.whiteners[leader]) @ offset + apart
+        sums = differences + 2 * self.whiteners[leader] @ offset
+        return as_floats(self.constants - (differences * sums).sum(axis=1) / 2)
 
     def polynomial(self, origin: Floats) -> Floats:
         """For each of k forms, the coefficients of `monomials(x - origin)`."""

@@ -9,9 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..language import Refusal
 from ..lazy import lazy
-from .arrays import Floats, Integers, as_points, frozen, require_finite
+from .arrays import Floats, Integers, as_floats, frozen, require_finite
 from .gaussians import BLOCK_VALUES, FEWEST_BLOCK_ROWS, WIDE_FROM, Forms
+from .inputs import Names, read_points, wrong_size
 from .losses import checked_losses, decide, log_stakes, regrets
+
+# A point is like no class if fewer than this share of every class's own points lie as far out.
+ATYPICAL_BELOW = 0.001
 
 
 class Verdict(NamedTuple):
@@ -35,7 +39,7 @@ class Model:
     means: Floats  # (k, d)
     covariances: Floats  # (k, d, d)
     priors: Floats  # (k,)
-    features: tuple[str, ...] | None = None
+    features: Names | None = None
     losses: Floats | None = None  # (k, k), decided by true; None for the minimum-error rule
 
     def __post_init__(self) -> None:
@@ -88,9 +92,10 @@ class Model:
 
     def explain(self, point: ArrayLike) -> Verdict:
         """The decision at one point, split into what the data and the priors contribute."""
-        points = self._points(np.reshape(point, (1, -1)))
+        if len(points := self._points(point)) != 1:
+            raise wrong_size(points.shape[1], points.size)
         posteriors = self.predict_proba(points)[0]
-        likelihoods = self.forms.log_density(points)[:, 0]
+        likelihoods = self.forms.compared(points)[:, 0]
         if self.losses is None:
             risks, order = 1 - posteriors, -likelihoods - self.log_priors
         else:
@@ -106,8 +111,25 @@ class Model:
             winner, runner_up, posteriors, likelihood_term, prior_term, flip_prior, risks
         )
 
+    def typicality(self, X: ArrayLike) -> Floats:
+        """For each row of X, the share of its nearest class that lies further out; shape (n,).
+
+        That is the chi-square tail of its least squared Mahalanobis distance. Posteriors cannot
+        tell a point that is like no class, since they always sum to 1.
+        """
+        from scipy.special import chdtrc
+
+        require_finite(points := self._points(X))
+        least = np.empty(len(points))
+        for start in range(0, len(points), FEWEST_BLOCK_ROWS):
+            rows = slice(start, start + FEWEST_BLOCK_ROWS)
+            with np.errstate(over="ignore", invalid="ignore"):
+                halves = self.forms.constants[:, None] - self.forms.log_density(points[rows])
+            least[rows] = 2 * np.nan_to_num(halves, nan=np.inf).min(axis=0).clip(0, 1e300)
+        return as_floats(chdtrc(points.shape[1], least))
+
     def _points(self, X: ArrayLike) -> Floats:
-        return as_points(X, self.features, self.means.shape[1])
+        return read_points(X, self.features, self.means.shape[1])
 
     def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
@@ -118,7 +140,7 @@ class Model:
         for start in range(0, len(points), size):
             rows = slice(start, start + size)
             with np.errstate(over="ignore", invalid="ignore"):
-                scores = self.forms.log_density(points[rows])
+                scores = self.forms.compared(points[rows])
                 scores += self.log_priors[:, None]
             if not np.isfinite(scores.max(axis=0)).all():
                 require_finite(points)
@@ -132,3 +154,10 @@ def normalised(scores: Floats) -> Floats:
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=0)
     return scores
+
+
+def far_beyond(dimensions: int) -> float:
+    """The squared Mahalanobis distance at which typicality falls to ATYPICAL_BELOW."""
+    from scipy.special import chdtri
+
+    return float(chdtri(dimensions, ATYPICAL_BELOW))

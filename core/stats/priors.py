@@ -53,6 +53,12 @@ def _from_mapping(given: dict[Any, float], classes: list[Any], counts: Integers)
         raise unknown_class(unknown[0], [str(name) for name in classes])
     shares = np.array([given.get(name, 0) for name in classes], dtype=float)
     omitted = np.array([name not in given for name in classes])
+    if omitted.any() and -ROUNDING <= 1 - shares.sum() < 1e-9:
+        raise Refusal(
+            "The priors that are given sum to 1, which leaves nothing for {classes}. Give each "
+            "class a prior, or switch the others off.",
+            classes=[str(name) for name in classes if name not in given],
+        )
     if omitted.any():
         shares[omitted] = max(1 - shares.sum(), 0) * counts[omitted] / counts[omitted].sum()
     return shares

@@ -94,7 +94,7 @@ class Recipe:
                 rows=int(moments.counts[index]),
                 features=dimensions,
                 needed=self._fewest(dimensions),
-            )
+            ).about_small_class(name)
         elif (constant := _constant(moments, covariances)[index]).any():
             values = {"feature": names[int(constant.argmax())], "name": name}
             value = float(moments.means[index, constant.argmax()])

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,8 @@ from ..language import Refusal
 from .arrays import Floats, frozen
 from .model import Model
 from .quadratic import Ratio
+from .simulation import between_pairs, simulated_error
 from .thresholds import thresholds
-
-DRAWS = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +38,7 @@ def bayes_error(model: Model) -> ModelError:
     """Exact for two classes or one feature; otherwise simulated, with a fixed seed."""
     if len(model.classes) == 2 or model.means.shape[1] == 1:
         return ModelError(float(model.priors @ class_errors(model)), 0)
-    random = np.random.default_rng(0)
-    value = variance = 0.0
-    for mean, whitener, prior in zip(*model.forms[:2], model.priors, strict=True):
-        draws = max(int(prior * DRAWS / max(len(mean) / 10, 1)), 2000)
-        points = mean + random.standard_normal((draws, len(mean))) @ np.linalg.inv(whitener).T
-        # The chance of being wrong at each point varies less than being wrong or not.
-        chances = 1 - model.predict_proba(points)[np.arange(draws), model.decide(points)]
-        value += prior * chances.mean()
-        variance += prior**2 * chances.var(ddof=1) / draws
-    return ModelError(float(value), math.sqrt(variance))
+    return ModelError(*simulated_error(model))
 
 
 def class_errors(model: Model) -> Floats:
@@ -79,16 +69,9 @@ def _mass(low: float, high: float) -> float:
 
 def error_bounds(model: Model) -> Bounds:
     """Upper bounds on the minimum error. For more than two classes, summed over all pairs."""
-    bhattacharyya = chernoff = 0.0
-    for first, second in combinations(np.flatnonzero(model.priors).tolist(), 2):
-        ratio, logs = Ratio.of(model.forms, first, second), model.log_priors
-        low, high = 0.0, 1.0
-        for level in range(4):  # ln ∫ (P₁p₁)^(1-β) (P₂p₂)^β is convex in β: narrow in on its least
-            betas = np.linspace(low, high, 101).clip(1e-12, 1 - 1e-12)
-            values = ratio.cumulant(betas).real + (1 - betas) * logs[first] + betas * logs[second]
-            bhattacharyya += math.exp(values[50]) if level == 0 else 0
-            low, high = betas[np.clip(values.argmin() + np.array([-1, 1]), 0, 100)]
-        chernoff += math.exp(values.min())
+    pairs = between_pairs(model)
+    bhattacharyya = sum(math.exp(pair.log_halfway) for pair in pairs)
+    chernoff = sum(math.exp(pair.log_bound) for pair in pairs)
     return Bounds(min(bhattacharyya, 1), min(chernoff, 1))
 
 

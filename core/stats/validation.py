@@ -54,7 +54,7 @@ def left_out_likelihoods(sample: Sample, moments: Moments, recipe: Recipe, model
     for row in np.flatnonzero(np.isnan(likelihoods).any(axis=0)):
         without = sample._replace(groups=[group[group != row] for group in sample.groups])
         refitted = _refit(without, recipe, Text("one row"))
-        likelihoods[:, row] = refitted.forms.log_density(sample.rows[[row]])[:, 0]
+        likelihoods[:, row] = refitted.forms.compared(sample.rows[[row]])[:, 0]
     return likelihoods
 
 
@@ -122,7 +122,7 @@ def fold_likelihoods(sample: Sample, recipe: Recipe, folds: Integers) -> Floats:
         without = sample._replace(groups=[group[folds[group] != fold] for group in sample.groups])
         rows = np.flatnonzero(folds == fold)
         model = _refit(without, recipe, Text("one fold"))
-        likelihoods[:, rows] = model.forms.log_density(sample.rows[rows])
+        likelihoods[:, rows] = model.forms.compared(sample.rows[rows])
     return likelihoods
 
 

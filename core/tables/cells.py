@@ -1,9 +1,8 @@
 """Cells as a file holds them, stored a column at a time."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Self, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +12,22 @@ from ..stats.arrays import Flags, Floats, Integers
 
 BLANK = 0
 NUMBER = -1
+UNSTORED = "=…"  # stands for a formula whose value the file does not hold
 # Up to this many distinct texts, comparing all cells with each is quicker than a look-up.
 FEW_TEXTS = 12
 
 Entry = TypeVar("Entry", bound=np.generic)
+# Gives the text of the plain numbers in some rows, such as "001" or "1.10".
+Writing: TypeAlias = Callable[[Integers], list[str]]
 
 # What is trimmed from both ends of a cell: white space, and marks that take up no room.
 PADDING = " \t\r\n\v\f\x1a\xa0\u2007\u2009\u202f\u3000\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
+
+class Stored(str):
+    """The text of a date, a time or a truth value. It keeps that value for a download."""
+
+    value: object
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +37,7 @@ class Cells:
     numbers: Floats  # NaN unless the cell is a plain number
     codes: NDArray[np.int32]  # NUMBER, or an index into `texts`
     texts: Sequence[str]  # texts[BLANK] is ""
+    writing: Writing | None = None  # None where the file stores numbers, and not their text
 
     @classmethod
     def of(cls, values: Sequence[object]) -> Self:
@@ -38,9 +47,19 @@ class Cells:
         codes = np.full(len(values), NUMBER, dtype=np.int32)
         index = {"": BLANK}
         codes[others] = [
-            index.setdefault(str(values[row]).strip(PADDING), len(index)) for row in others.tolist()
+            index.setdefault(_text_of(values[row]), len(index)) for row in others.tolist()
         ]
         return cls(numbers, codes, list(index))
+
+    @classmethod
+    def of_numbers(cls, values: NDArray[np.number]) -> Self:
+        """NaN is a blank. Single precision is read as it prints: 4.7, and not 4.699999809."""
+        if values.dtype == np.float32:
+            distinct, places = np.unique(values, return_inverse=True)
+            values = distinct.astype(str).astype(float)[places]
+        numbers = values.astype(float)
+        codes = np.select([np.isnan(numbers), np.isinf(numbers)], [BLANK, 1], NUMBER)
+        return cls(np.where(codes == NUMBER, numbers, np.nan), codes.astype(np.int32), ["", "inf"])
 
     @classmethod
     def filled(cls, rows: int, text: str = "") -> Self:
@@ -58,13 +77,20 @@ class Cells:
             codes.append(
                 np.array([*places, NUMBER], np.int32).take(part.codes) if moved else part.codes
             )
-        return cls(joined([part.numbers for part in parts]), joined(codes), list(index))
+        numbers = joined([part.numbers for part in parts])
+        return cls(numbers, joined(codes), list(index), _joined_writing(parts))
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def take(self, rows: Integers | slice) -> "Cells":
-        return Cells(self.numbers[rows], self.codes[rows], self.texts)
+        writing, count = self.writing, len(self)
+
+        def taken(chosen: Integers) -> list[str]:
+            places = rows.indices(count)[0] + chosen if isinstance(rows, slice) else rows[chosen]
+            return writing(places) if writing else []
+
+        return Cells(self.numbers[rows], self.codes[rows], self.texts, writing and taken)
 
     def replace(self, texts: Mapping[int, str]) -> "Cells":
         """A copy with new text in the given rows."""
@@ -74,11 +100,17 @@ class Cells:
 
     def text(self, row: int | np.intp) -> str:
         code = self.codes[row]
-        return number_text(self.numbers[row]) if code == NUMBER else self.texts[code]
+        return self.written(np.array([row]))[0] if code == NUMBER else self.texts[code]
 
     def all_text(self) -> list[str]:
-        pairs = zip(self.codes.tolist(), self.numbers.tolist(), strict=True)
-        return [number_text(value) if code == NUMBER else self.texts[code] for code, value in pairs]
+        numbers = iter(self.written(np.flatnonzero(self.codes == NUMBER)))
+        return [next(numbers) if c == NUMBER else self.texts[c] for c in self.codes.tolist()]
+
+    def written(self, rows: Integers) -> list[str]:
+        """The plain numbers in these rows, as the file wrote them."""
+        texts = self.writing(rows) if self.writing and len(rows) else [""] * len(rows)
+        pairs = zip(texts, self.numbers[rows].tolist(), strict=True)
+        return [text.strip(PADDING) or number_text(value) for text, value in pairs]
 
     @lazy
     def counts(self) -> Integers:
@@ -88,6 +120,9 @@ class Cells:
                 [np.count_nonzero(self.codes == code) for code in range(len(self.texts))]
             )
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def count(self, text: str) -> int:
+        return int(self.counts[self.texts.index(text)]) if text in self.texts else 0
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """The text cells that pass a test."""
@@ -103,6 +138,29 @@ class Cells:
         return entries[self.codes]
 
 
+def _text_of(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip(PADDING)
+    text = Stored(value)
+    text.value = value
+    return text
+
+
+def _joined_writing(parts: Sequence[Cells]) -> Writing | None:
+    writings = [part.writing for part in parts]
+    starts = np.cumsum([0, *map(len, parts)])
+
+    def writing(rows: Integers) -> list[str]:
+        texts = np.full(len(rows), "", dtype=object)
+        owners = starts.searchsorted(rows, side="right") - 1
+        for owner in set(owners.tolist()):
+            if own := writings[owner]:
+                texts[owners == owner] = own(rows[owners == owner] - starts[owner])
+        return list(texts)
+
+    return writing if any(writings) else None
+
+
 def joined(arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
     """np.concatenate, but with no copy of one array, or of one value that is broadcast to all."""
     if len(arrays) == 1:
@@ -112,33 +170,10 @@ def joined(arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
     return np.concatenate(arrays)
 
 
+def filled_rows(columns: Sequence[Cells]) -> Integers:
+    """The rows in which some column is not blank."""
+    return np.flatnonzero(np.logical_or.reduce([cells.codes != BLANK for cells in columns]))
+
+
 def number_text(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    """One sheet, or one text file, before anything is known about its layout."""
-
-    sheet: str | None
-    columns: Sequence[Cells]
-    rows: Integers  # the row numbers that Excel or a text editor shows
-    misaligned: Sequence[int] = ()  # rows whose cells may be in the wrong columns
-    delimiter: str | None = None  # for text files
-
-    @classmethod
-    def of(
-        cls,
-        sheet: str | None,
-        rows: Iterable[Sequence[object]],
-        merged: Iterable[tuple[int, int, int]] = (),
-    ) -> Self:
-        """`merged` holds the first row, last row and column, from 0, of cells that span rows."""
-        filled = {number: row for number, row in enumerate(rows, 1) if row.count("") < len(row)}
-        columns = [list(column) for column in zip_longest(*filled.values(), fillvalue="")]
-        numbers = np.array(list(filled), np.intp)
-        for first, last, j in merged:
-            start, stop = numbers.searchsorted([first + 1, last + 2])
-            if 0 <= j < len(columns) and first + 1 in filled:
-                columns[j][start:stop] = [columns[j][start]] * (stop - start)
-        return cls(sheet, [Cells.of(column) for column in columns], numbers)

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, time, timedelta
 from itertools import chain
 from typing import TypeAlias
 
@@ -12,19 +13,37 @@ import numpy as np
 
 from ..display import Shown
 from ..language import Text, _
-from .cells import NUMBER, number_text
-from .dataset import Dataset, Note
-from .table import Table
+from .cells import NUMBER, Cells, Stored, number_text
+from .cleaning.dataset import Dataset, Note
+from .layout.table import Table
 
 Rows: TypeAlias = Iterable[Sequence[str | float]]
 
 EXCEL_ROWS = 1_048_576
+EXCEL_DIGITS = 15
+FLOAT_DIGITS = 17  # as many as a program prints of a measurement
+
+_SIGNED_NUMBER = re.compile(r"[+-][\d.,]*(?:[eE][+-]?\d+)?")
+_SURVIVES = re.compile(r"-?(?:0|[1-9]\d*)(?:\.(\d+))?")
+
+
+class Typed(str):
+    """A number as a text file wrote it, such as 001 or 1.50."""
+
+
+def as_given(cells: Cells) -> list[str | float]:
+    """The cells, so that a download holds each as the user's file did."""
+    is_number = (cells.codes == NUMBER).tolist()
+    if cells.writing:
+        return [Typed(t) if n else t for t, n in zip(cells.all_text(), is_number, strict=True)]
+    pairs = zip(cells.numbers.tolist(), cells.codes.tolist(), strict=True)
+    return [value if code == NUMBER else cells.texts[code] for value, code in pairs]
 
 
 def cleaned(data: Dataset) -> Rows:
     """A header, then every row that has a class. Cells that are left out become blank."""
     labelled, table = data.labelled, data.table
-    rows = np.flatnonzero(labelled.in_class)
+    rows = np.flatnonzero(labelled.has_class)
     columns = []
     for name, column in table.columns.items():
         if name == labelled.label:
@@ -33,9 +52,7 @@ def cleaned(data: Dataset) -> Rows:
             screened = labelled.screened(name)
             values = np.where(screened.reasons[rows] == 0, screened.values[rows].astype(object), "")
         else:
-            cells = column.cells.take(rows)
-            texts = np.array(cells.texts, dtype=object)[cells.codes]
-            values = np.where(cells.codes == NUMBER, cells.numbers.astype(object), texts)
+            values = np.array(as_given(column.cells.take(rows)), dtype=object)
         columns.append(values)
     return chain([list(table.columns)], zip(*columns, strict=True))
 
@@ -68,7 +85,8 @@ def as_csv(rows: Rows) -> bytes:
     def written(cell: str | float) -> str:
         if not isinstance(cell, str):
             return number_text(cell)
-        return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
+        is_formula = cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
+        return f"'{cell}" if is_formula and not _SIGNED_NUMBER.fullmatch(cell) else cell
 
     text = io.StringIO()
     csv.writer(text).writerows(map(written, row) for row in rows)
@@ -78,6 +96,16 @@ def as_csv(rows: Rows) -> bytes:
 def xml_safe(text: str) -> str:
     """XML cannot hold control characters."""
     return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def _number_format(text: str) -> str | None:
+    """How Excel can show this number just as it was written. None if only text can hold it."""
+    digits = text.lstrip("-0.").replace(".", "")
+    if match := _SURVIVES.fullmatch(text):
+        if match[1] is None:
+            return "0" if len(digits) <= EXCEL_DIGITS else None
+        return f"0.{'0' * len(match[1])}" if len(digits) <= FLOAT_DIGITS else None
+    return "General" if re.search(r"\.\d*[eE]|[eE][+-]|^-?\.", text) else None
 
 
 def as_xlsx(rows: Rows) -> bytes:
@@ -97,6 +125,11 @@ def as_workbook(sheets: Mapping[str, Rows], width: float | None = None) -> bytes
         if isinstance(cell, Shown) and math.isfinite(cell.value):
             made = WriteOnlyCell(sheet, cell.value)
             made.number_format = "0.00%" if cell.is_share else "General"
+        elif isinstance(cell, Stored) and isinstance(cell.value, bool | date | time | timedelta):
+            return cell.value
+        elif isinstance(cell, Typed) and (shape := _number_format(cell)):
+            made = WriteOnlyCell(sheet, float(cell))
+            made.number_format = shape
         else:
             made = WriteOnlyCell(sheet, xml_safe(cell))
             made.data_type = "s"  # openpyxl would take =... for a formula

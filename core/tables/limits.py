@@ -9,6 +9,9 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
 MAX_CLASSES = 50
+# A sheet of few rows may have one sample a column, and so be as wide as Excel allows.
+MAX_ROWS_ACROSS = 50
+MAX_COLUMNS_ACROSS = 16_384
 
 # The header is looked for in this many rows. Titles and headers do not count towards MAX_ROWS.
 HEAD_ROWS = 200
@@ -37,6 +40,14 @@ def check_unpacked_size(file: str, size: int) -> None:
 def check_shape(file: str, rows: int, columns: int, spare_rows: int = HEAD_ROWS) -> None:
     rows -= spare_rows
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise too_many_cells(file)
+
+
+def check_sheet(file: str, rows: int, columns: int, room: int = MAX_CELLS) -> None:
+    """For a sheet whose layout is not yet known. `room` is what earlier sheets have left."""
+    if rows > MAX_ROWS_ACROSS or columns > MAX_COLUMNS_ACROSS:
+        check_shape(file, rows, columns)
+    if (rows - HEAD_ROWS) * columns > room:
         raise too_many_cells(file)
 
 

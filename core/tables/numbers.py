@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from .vocabulary import UNITS, unit_named, visible
+from .units import UNITS, unit_named
+from .vocabulary import visible
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -64,3 +65,8 @@ def decimal_mark(numbers: Iterable[Written | None]) -> Mark | None:
     """The mark shown by most of the cells that can be read in one way only."""
     lead = sum(math.isnan(n.comma) - math.isnan(n.point) for n in numbers if n is not None)
     return None if lead == 0 else "point" if lead > 0 else "comma"
+
+
+def is_missing_code(value: float) -> bool:
+    """Whether a number is written as codes for "missing" are: -99, 999, -9999, 999.9."""
+    return bool(re.fullmatch(r"(?:-9{2,}|9{3,})\.[09]+", repr(float(value))))

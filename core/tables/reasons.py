@@ -22,6 +22,11 @@ class Reason(IntEnum):
     COMMENT = 12
     MISALIGNED = 13
     BY_HAND = 14
+    CODE = 15
+    DECLARED = 16
+    NAMED = 17
+    HIDDEN = 18
+    UNSTORED = 19
 
     @property
     def text(self) -> Text:
@@ -43,4 +48,9 @@ _TEXTS = {
     Reason.COMMENT: Text("a comment"),
     Reason.MISALIGNED: Text("too many or too few cells to tell their columns"),
     Reason.BY_HAND: Text("left out by you"),
+    Reason.CODE: Text("a code for a missing value"),
+    Reason.DECLARED: Text("declared missing by the file"),
+    Reason.NAMED: Text("named by you as a code for a missing value"),
+    Reason.HIDDEN: Text("hidden or filtered out in the file"),
+    Reason.UNSTORED: Text("a formula with no stored value"),
 }

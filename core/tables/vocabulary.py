@@ -43,14 +43,17 @@ WEIGHT = Term("weight", "体重", "体重|體重|" + _words("(?:body)?weight(?:k
 VITAL_CAPACITY = Term("vital capacity", "肺活量", "肺活量|(?:vital|lung).?capacity", "ml")
 FILE = Term("file", "文件", "^file$")
 SHEET = Term("sheet", "工作表", "^sheet$")
-COLUMN_TERMS = (
-    SEX,
+BODY_TERMS = (
     HEIGHT,
     WEIGHT,
     VITAL_CAPACITY,
     Term("shoe size", "鞋码", "鞋码|尺码|shoe", "码"),
     Term("50 m time", "50米成绩", r"(?<!\d)50 ?(?:米|m(?![a-z]))", "s"),
     Term("waist", "腰围", "腰围|waist", "cm"),
+)
+COLUMN_TERMS = (
+    SEX,
+    *BODY_TERMS,
     Term("sepal length", "花萼长度", "花萼长|sepal.?length"),
     Term("sepal width", "花萼宽度", "花萼宽|sepal.?width"),
     Term("petal length", "花瓣长度", "花瓣长|petal.?length"),
@@ -72,7 +75,7 @@ CLASS_TERMS = (
 
 IDENTIFIER = re.compile(
     r"(?<![鞋尺型码])[号號]$|编号|序号|学号|电话|手机|^#$|^unnamed|^样本$|"
-    r"^(?:no\.?|index|row|number|subject|sample|patient|participant)$|"
+    r"^(?:no\.?|index|row|number|subject|sample|patient|participant|row.?names?|obs)$|"
     + _words(
         "id",
         "seqn",
@@ -102,39 +105,40 @@ MISSING = frozenset(
         "未知",
     ]
 )
-# Also the sample row of a form that was handed out.
-SUMMARIES = re.compile(
-    "(?:合计|总计|小计|总和|求和|汇总|平均[值数]?|均值|方差|标准差|最[大小]值|中位数|计数|示例|样例|"
-    "(?:sub|grand)?totals?|sum|mean|average|avg|median|variance|sd|std(?:dev)?|stdev|"
-    "standarddeviation|min(?:imum)?|max(?:imum)?|count|example)[(（]?[μσ]?[²2]?[)）]?"
+# Further body measurements, which need no name of their own.
+BODY_WORDS = re.compile(
+    "[胸臀头]围|[脚足腿臂]长|臂展|坐高|" + _words("bmi", "chest", "hips?", "foot", "arm.?span")
 )
-
-_UNIT_SPELLINGS = {
-    "cm": "厘米 公分",
-    "m": "米",
-    "mm": "毫米",
-    "km": "千米 公里",
-    "in": "inch inches 英寸",
-    "kg": "kgs 千克 公斤",
-    "g": "克",
-    "mg": "毫克",
-    "斤": "",
-    "lb": "lbs 磅",
-    "s": "sec secs seconds 秒",
-    "ms": "毫秒",
-    "ml": "cc 毫升",
-    "l": "升",
-    "码": "",
-    "years": "year yr yrs 岁",
-    "分": "",
-    "元": "",
-    "°c": "",
-    "%": "",
+# Columns that say when or how a row was recorded, as a form's export adds them.
+BOOKKEEPING = re.compile(
+    r"年份|年度|年级$|月份|日期|时间戳|所用时间|^(?:答[题卷]|作答|填写|问卷)?(?:用时|耗时|总?时长)|"
+    r"(?:答[题卷]|作答|填写|提交|开始|结束)时[间长]|^(?:month|day|progress|location.*itude)$|"
+    r"^duration \(in seconds\)$|"
+    + _words("date", "timestamp", "time.?(?:taken|spent)", "(?:completion|start|end).?time")
+)
+# Names that often head the outcome, but are too common to prove that a column holds it.
+OUTCOME = re.compile("y|t|type|kind|sp|cls|status|result|response|output|decision|结果|判定")
+ANSWERS = {
+    True: frozenset(["1", "yes", "y", "true", "t", "是", "真", "√"]),
+    False: frozenset(["0", "no", "n", "false", "f", "否", "假", "×"]),
 }
-UNITS = {word: unit for unit, words in _UNIT_SPELLINGS.items() for word in (unit, *words.split())}
+TRAINING = re.compile("train(?:ing)?|训练|訓練", re.IGNORECASE)
+TESTING = re.compile("test(?:ing)?|测试|測試", re.IGNORECASE)
+VALIDATION = re.compile("val(?:id(?:ation)?)?|hold.?out|验证|驗證", re.IGNORECASE)
 
-_BRACKETED = re.compile(r"[(\[【]\s*(?:单位:?)?([^()\[\]【】]+?)\s*[)\]】]$")
-_SUFFIXED = re.compile(r"(?:[/_ ,]|(?<=[\u4e00-\u9fff])(?=[a-z]))([^/_ ,]+)$")
+_SUMMARIES = (
+    "合计|总计|小计|总和|求和|汇总|平均[值数]?|均值|方差|标准差|最[大小]值|中位数|计数|示例|样例",
+    "(?:sub|grand ?)?total|sum|mean|average|avg|median|variance|sd|std(?:dev)?|stdev|"
+    "standard ?deviation|min(?:imum)?|max(?:imum)?|count|example",
+)
+# The caption of a row of results, or of the sample row of a form that was handed out.
+SUMMARY_CAPTION = re.compile(rf"(?:{'|'.join(_SUMMARIES)})s?[(（]?[μσ]?[²2]?[)）]?")
+# The same words anywhere in the title of a table of results.
+SUMMARY_TITLE = re.compile(f"{_SUMMARIES[0]}|统计|" + _words(f"(?:{_SUMMARIES[1]})s?", "summary"))
+ALSO_NAMES = frozenset(["max", "min", "sum", "sd", "count"])
+
+# White space that parts two headings, unlike that in `height (cm)` or `性别 男1女0`.
+HEADING_GAP = r"\s+(?![\s(（\[]|[男女]\W?\d|\d\W?[男女])"
 
 
 def visible(text: str) -> str:
@@ -155,18 +159,3 @@ def fold(text: str) -> str:
 def term_of(text: str, terms: tuple[Term, ...] = COLUMN_TERMS) -> Term | None:
     folded = fold(text)
     return next((term for term in terms if re.search(term.pattern, folded)), None)
-
-
-def unit_named(text: str) -> str:
-    word = fold(text).rstrip(".")
-    return UNITS.get(word, word)
-
-
-def split_unit(header: str) -> tuple[str, str]:
-    """A folded header without its unit, and the unit: `身高（厘米）` gives `身高` and `cm`."""
-    folded = fold(header)
-    if (match := _BRACKETED.search(folded)) or (
-        (match := _SUFFIXED.search(folded)) and match[1] in UNITS
-    ):
-        return folded[: match.start()].strip(), unit_named(match[1])
-    return folded, ""

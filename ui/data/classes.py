@@ -11,8 +11,9 @@ from core import summaries
 from core.classification import classify
 from core.display import class_title
 from core.language import Text, _
-from core.tables.files import File
-from core.tables.holdout import shared_rows, unmatched_labels
+from core.study import Study
+from core.tables.cleaning.holdout import unmatched_labels
+from core.tables.formats.file import File
 from core.tables.vocabulary import visible
 
 from .. import controls
@@ -24,9 +25,11 @@ from .sources import uploader
 
 
 def edit_classes(session: Session) -> None:
-    cleaning, found = session.study.settings.cleaning, session.study.labelled.labels.found
+    cleaning, read = session.study.settings.cleaning, session.study.labelled.labels
+    found = {**read.found, **read.gaps}
     labels = sorted(found, key=found.__getitem__, reverse=True)[:MOST_LISTED]
-    names = [cleaning.renames.get(label, label) for label in labels]
+    usual = {label: None if label in read.gaps else label for label in found}
+    names = [cleaning.renames.get(label, usual[label]) for label in labels]
     frame = pd.DataFrame(
         {
             "use": [name is not None for name in names],
@@ -47,7 +50,7 @@ def edit_classes(session: Session) -> None:
         for place, changes in edits.items():
             name = visible(str(changes.get("name") or "")) or labels[place]
             renames[labels[place]] = name if changes.get("use", True) else None
-        kept = {label: name for label, name in renames.items() if name != label}
+        kept = {label: name for label, name in renames.items() if name != usual.get(label, label)}
         session.propose(cleaning=replace(cleaning, renames=kept))
 
     st.caption(_("Type a new name to rename a class, or give two labels one name to merge them."))
@@ -68,16 +71,15 @@ def choose_test_file(session: Session) -> None:
         _match_labels(session)
     if refusal and refusal.question != "test_classes":
         show_refusal(refusal)
-    elif not refusal and (test := study.test) and (errors := classify(study).test):
-        st.markdown(f"**{_('Test error: {rate}', rate=summaries.error_rate(errors))}**")
-        st.caption(
-            _(
-                "Test rows that equal a training row: {count}",
-                count=shared_rows(test, study.dataset),
-            )
-        )
+    elif not refusal and (test := study.test):
+        show_test_error(study)
         if notes := list(islice(test.notes(test.reasons), MOST_LISTED)):
             show_table(summaries.notes(notes, with_file=True))
+
+
+def show_test_error(study: Study) -> None:
+    if not fault(study) and (text := summaries.tested_error(classify(study))):
+        st.markdown(f"**{text}**")
 
 
 def _open(session: Session, files: tuple[File, ...]) -> None:

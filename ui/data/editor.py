@@ -8,7 +8,7 @@ from core.display import column_title
 from core.edits import with_rows
 from core.language import _
 from core.stats.arrays import Integers
-from core.tables.dataset import Dataset
+from core.tables.cleaning.dataset import Dataset
 from core.tables.reasons import Reason
 
 from .. import controls
@@ -34,6 +34,10 @@ def edit_table(session: Session, data: Dataset | None) -> None:
                 remarks[place].append(str(Reason(codes[rows[place]]).text))
                 if name in cells:
                     cells[name][place] = mark + cells[name][place]
+    for place in np.flatnonzero(table.hidden[rows]):
+        remarks[place].append(str(Reason.HIDDEN.text))
+    for place in np.flatnonzero(data.labelled.tested[rows]) if data else ():
+        remarks[place].append(_("test row"))
     places = {row: place for place, row in enumerate(rows.tolist())}
     for row, name in corrections:
         if row in places:
@@ -44,7 +48,7 @@ def edit_table(session: Session, data: Dataset | None) -> None:
     frame = pd.DataFrame(
         {
             "row": table.rows[rows],
-            "use": np.isin(rows, study.dataset.used) if data else False,
+            "use": study.rows_in_use[rows] if data else False,
             **{str(position): cells[name] for position, name in enumerate(names)},
             "remark": ["; ".join(dict.fromkeys(remark)) for remark in remarks],
         }

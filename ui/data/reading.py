@@ -1,15 +1,17 @@
 """What was understood of the files, and the controls that override it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from core import edits, remarks
 from core.display import column_title
-from core.language import _
-from core.settings import Settings
-from core.summaries import origin_text
-from core.tables.reading import ALL_SHEETS
+from core.language import Text, _
+from core.tables.formats.decoding import UNICODE
+from core.tables.layout.reading import ALL_SHEETS
+from core.tables.layout.table import Table
 
 from .. import controls
 from ..model_controls import feature_selects
@@ -32,22 +34,26 @@ def choose_columns(session: Session) -> None:
             features=() if name in study.settings.features else study.settings.features,
         ),
     )
+    said = [remarks.origin_text(origin) for origin in study.table.origins[:MOST_LISTED_FILES]]
+    said += [Text("{text}", text="…")] * (len(study.table.origins) > MOST_LISTED_FILES)
     if not fault(study, lambda study: study.features):
         with st.container(horizontal=True):
             feature_selects(session)
-    origins = study.table.origins
-    lines = [markdown(origin_text(origin)) for origin in origins[:MOST_LISTED_FILES]]
-    st.caption("  \n".join(lines + ["…"] * (len(origins) > MOST_LISTED_FILES)))
+        said += [remarks.class_column_text(study)] * (len(study.label_choices) > 1)
+    if not fault(study, lambda study: study.labelled):
+        said += filter(None, [remarks.split_text(study)])
+    if not fault(study, lambda study: study.features) and len(study.features) > 2:
+        said.append(Text("Features: {names}", names=[*map(column_title, study.features)]))
+    st.caption("  \n".join(map(markdown, said)))
+    for remark in remarks.file_remarks(study.table):
+        st.warning(markdown(remark))
 
 
 def override_reading(session: Session) -> None:
-    reading = session.study.settings.reading
+    study, reading = session.study, session.study.settings.reading
 
     def read_again(**changes: Any) -> None:
-        # Other rows and columns: choices that name them no longer apply.
-        fresh = Settings(reading=replace(reading, **changes))
-        names = ("reading", "corrections", "label", "cleaning", "features")
-        session.propose(**{name: getattr(fresh, name) for name in names})
+        session.attempt(lambda: edits.read_again(study, **changes))
 
     automatic = _("Automatic")
     if len(sheets := session.study.table.sheets) > 1:
@@ -82,5 +88,31 @@ def override_reading(session: Session) -> None:
         "decimal",
         reading.decimal or "",
         marks,
-        lambda mark: session.propose(reading=replace(reading, decimal=mark or None)),
+        lambda mark: read_again(decimal=mark or None),
     )
+    layouts: dict[Any, str] = {
+        "": automatic,
+        "rows": _("One sample a row"),
+        "columns": _("One sample a column"),
+        "blocks": _("A block of columns for each class"),
+    }
+    controls.select(
+        _("Layout"),
+        "layout",
+        reading.layout or "",
+        layouts,
+        lambda kind: read_again(layout=kind or None),
+    )
+    _choose_encoding(study.table, lambda name: read_again(encoding=name))
+
+
+def _choose_encoding(table: Table, choose: Callable[[str], None]) -> None:
+    """Unicode is known for sure, so it is shown but cannot be changed."""
+    found = [origin.encoding for origin in table.origins if origin.encoding]
+    if not found:
+        return
+    shown = max(found, key=lambda name: name not in UNICODE)
+    titles = {shown: "UTF-8" if shown == "ascii" else shown.upper()} | {
+        name: str(t) for name, t in controls.ENCODINGS.items()
+    }
+    controls.select(_("Encoding"), "encoding", shown, titles, choose, disabled=shown in UNICODE)

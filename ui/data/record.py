@@ -1,6 +1,6 @@
 """The record of what was left out or looks unusual, and the downloads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core import summaries
-from core.language import _
+from core import remarks, summaries
+from core.language import _, language
 from core.tables import export
-from core.tables.dataset import Dataset, Note
+from core.tables.cleaning.dataset import Dataset, Note
 from core.tables.reasons import Reason
 
 from .. import controls
 from ..session import Session
-from ..text import show_table
+from ..text import markdown, show_table
 
 MOST_LISTED = 300
 
@@ -29,26 +29,45 @@ def show_left_out(session: Session, data: Dataset) -> None:
         with st.container(key="left_out"):
             _show_notes(data, data.notes(data.reasons))
 
-    cleaning = session.study.settings.cleaning
-    suspects = [data.labelled.screened(name).suspect for name in data.features]
-    wild, unusual = (
-        sum(int((s == r).sum()) for s in suspects) for r in (Reason.WILD, Reason.UNUSUAL)
-    )
-    for setting, count, label in (
-        ("keep_wild", wild, _("Keep the wild values ({count:,})", count=wild)),
+    _offer_choices(session, data)
+    if repeated := session.study.dataset.repeated:
+        st.caption(
+            _("Rows that repeat another's class and features, all kept: {count:,}", count=repeated)
+        )
+
+
+def _offer_choices(session: Session, data: Dataset) -> None:
+    """One switch for each kind of doubtful cell that the table has."""
+    study, labelled = session.study, data.labelled
+    cleaning = study.settings.cleaning
+
+    def count(names: Iterable[str], *reasons: Reason) -> int:
+        suspects = (labelled.screened(name).suspect for name in names)
+        return sum(int(np.count_nonzero(s == reason)) for s in suspects for reason in reasons)
+
+    body = [name for name in data.features if name in labelled.body]
+    slips = count(body, Reason.WILD) + count(data.features, Reason.CODE, Reason.DECLARED)
+    wild = count(set(data.features) - set(body), Reason.WILD)
+    unusual, hidden = count(data.features, Reason.UNUSUAL), remarks.hidden_rows(data)
+    for setting, found, label in (
+        ("keep_wild", slips, _("Keep the wild values and codes ({count:,})", count=slips)),
+        ("drop_wild", wild, _("Leave out the wild values ({count:,})", count=wild)),
         ("drop_unusual", unusual, _("Leave out values beyond 3σ ({count:,})", count=unusual)),
+        ("drop_hidden", hidden, _("Leave out hidden rows ({count:,})", count=hidden)),
     ):
 
         def toggle(on: bool, setting: str = setting) -> None:
             changes: dict[str, Any] = {setting: on}
             session.propose(cleaning=replace(cleaning, **changes))
 
-        if count or getattr(cleaning, setting):
+        if found or getattr(cleaning, setting):
             controls.bound(st.toggle, label, setting, getattr(cleaning, setting), toggle)
-    if repeated := session.study.dataset.repeated:
-        st.caption(
-            _("Rows that repeat another's class and features, all kept: {count:,}", count=repeated)
-        )
+        if setting == "drop_wild" and found:
+            key = ("wild", language.get(), study.settings)
+            if text := study.remembered(key, lambda: remarks.wild_text(study, study.features)):
+                st.caption(markdown(text))
+        if setting == "drop_hidden" and (text := remarks.hidden_text(data)):
+            st.caption(markdown(text))
 
 
 def show_other_notes(session: Session, data: Dataset) -> None:

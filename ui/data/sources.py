@@ -12,7 +12,7 @@ from core.language import _
 from core.opening import open_work
 from core.settings import Settings
 from core.study import Study
-from core.tables.files import File
+from core.tables.formats.file import File
 from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
 from core.work import Work
 
@@ -75,7 +75,9 @@ def choose_source(session: Session) -> None:
         lambda f: open_files(session, f),
     )
     limit = min(st.get_option("server.maxUploadSize"), MAX_FILE_BYTES // MEGABYTE)
-    st.caption(_("Excel, OpenDocument, CSV or plain text, up to {limit} MB each.", limit=limit))
+    st.caption(
+        _("Excel, CSV, text, MATLAB, SPSS, Stata and more, up to {limit} MB each.", limit=limit)
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.select(
             _("Or a built-in example"),

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core import error_summaries, evaluation
+from core import error_summaries, evaluation, summaries
 from core.classification import Classification
 from core.display import class_title, column_title
 from core.evaluation import Scored
@@ -13,6 +13,7 @@ from core.language import _
 
 from .. import controls
 from ..data.classes import choose_test_file
+from ..data.split import choose_test_rows
 from ..live import show_scene
 from ..session import Session
 from ..text import markdown, show_table
@@ -32,6 +33,7 @@ def show_rates(session: Session, result: Classification) -> None:
     with plot:
         show_scene(figures.error_rates(found), key="rates", height=280)
     controls.fold(_("A separate test file"), "test", partial(choose_test_file, session))
+    controls.fold(_("Rows set aside for testing"), "split", partial(choose_test_rows, session))
     controls.fold(_("Folds and seed"), "folds", partial(_folds, session))
 
 
@@ -63,6 +65,8 @@ def _chosen_rows(session: Session, result: Classification) -> Scored:
     controls.select(
         _("Scored by"), "method", method, titles, lambda m: session.change(method=m), width=220
     )
+    if method == "test" and result.test and result.shared_rows:
+        st.caption(str(summaries.overlap(result.shared_rows, result.test.n)), width="content")
     with st.spinner(_("Testing the classifier…"), show_time=True):
         return evaluation.scored(result, method)
 

@@ -10,7 +10,7 @@ from core.language import Text, _
 from core.scoring import score_file
 from core.summaries import Summary
 from core.tables import export
-from core.tables.files import File
+from core.tables.formats.file import File
 
 from .. import controls
 from ..data.sources import uploader
@@ -38,7 +38,15 @@ def show_scoring(session: Session, result: Classification) -> None:
         scored=int(scored.usable.sum()),
         rows=len(scored.table),
     )
-    st.markdown(markdown(counts))
+    st.markdown(f"{markdown(counts)} {markdown(scored.columns_used())}")
+    if far := int(scored.far.sum()):
+        st.warning(
+            _(
+                "Rows that are far from every class: {count:,}. They get a class, but it means "
+                "little. Check their values and units.",
+                count=far,
+            )
+        )
     offers = [
         (_("With classes (Excel)"), "classified.xlsx", lambda: export.as_xlsx(scored.rows())),
         (_("With classes (CSV)"), "classified.csv", lambda: export.as_csv(scored.rows())),

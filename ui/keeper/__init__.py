@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.language import _
 from core.saved import SUFFIX, check_size, contents_of, read_work, write_work
-from core.tables.files import File
+from core.tables.formats.file import File
 
 from ..components import mount, parcel, reported
 from ..data.sources import uploader

@@ -56,9 +56,12 @@ export function fill(parts, values) {
     .join("");
 }
 
-/** A box for a number. `read` gives its value, or shows the hint and gives undefined. */
+/**
+ * A box for a number. `read` gives its value, or shows the hint and gives undefined.
+ * It is a text box, since a browser's number box drops a comma and makes 1655 of 165,5.
+ */
 export function numberBox(attributes, accepts, hint) {
-  const box = element("input", { type: "number", step: "any", class: "bl-box", ...attributes });
+  const box = element("input", { type: "text", role: "spinbutton", autocomplete: "off", class: "bl-box", ...attributes });
   const problem = element("div", { class: "bl-problem", role: "alert", hidden: true });
   const flag = (bad) => {
     box.setAttribute("aria-invalid", bad);
@@ -66,9 +69,11 @@ export function numberBox(attributes, accepts, hint) {
     setText(problem, bad ? hint : "");
   };
   const read = () => {
-    const good = accepts(box.valueAsNumber);
+    const text = box.value.normalize("NFKC").replace("−", "-").replace("。", ".").trim();
+    const value = /^[-+.\d][-+.\de]*$/i.test(text) ? Number(text) : NaN;
+    const good = Number.isFinite(value) && accepts(value);
     flag(!good);
-    return good ? box.valueAsNumber : undefined;
+    return good ? value : undefined;
   };
   return { box, problem, read, flag };
 }

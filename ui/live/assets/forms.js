@@ -82,7 +82,8 @@ export function answerAt({ classes, size, losses, regrets }, point) {
   const prior = classes[winner].logPrior - classes[rival].logPrior;
   const share = classes[rival].prior / ranking.slice(1).reduce((a, c) => a + classes[c].prior, 0);
   const flip = 1 / (1 + Math.exp(likelihood) / share);
-  const answer = { ranking, likelihoods, scores, posteriors, likelihood, prior, flip, rival_flip: share * (1 - flip) };
+  const nearest = Math.min(...classes.map(({ form }, c) => 2 * (form.at(-1) - likelihoods[c]))); // squared distance
+  const answer = { ranking, nearest, likelihoods, scores, posteriors, likelihood, prior, flip, rival_flip: share * (1 - flip) };
   if (!losses) return answer;
   const risks = classes.map((_, c) => posteriors.reduce((risk, p, other) => risk + losses[c * count + other] * p, 0));
   const threshold = Math.log(regrets[winner * count + rival] / regrets[rival * count + winner]) - prior;

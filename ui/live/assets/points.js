@@ -117,7 +117,7 @@ export class Points {
     this.tip.hidden = !place;
     if (this.tip.hidden) return;
     const { across, down, point } = place;
-    const { ranking, posteriors } = answerAt(this.model, point);
+    const { ranking, posteriors, nearest } = answerAt(this.model, point);
     const { classes } = this.model;
     const row = this.rowNear(across, down);
     this.tip.replaceChildren(
@@ -125,6 +125,7 @@ export class Points {
       ...ranking.slice(0, LISTED_CLASSES).map((c) =>
         element("div", {}, glyph(classes[c]), `${classes[c].title}  ${format(posteriors[c], "probability")}`),
       ),
+      nearest > this.classifier.far ? element("div", { class: "bl-note" }, `⚠ ${this.classifier.words.far}`) : "",
       row ? element("div", { class: "bl-note" }, row) : "",
     );
     const beside = (at, size) => (at > size / 2 ? `calc(${at - 14}px - 100%)` : `${at + 14}px`);
@@ -181,9 +182,17 @@ export class Points {
       const [winner, rival] = answer.ranking.map((c) => classes[c]);
       const { node, mark, verdict, odds } = this.entries[index];
       node.classList.toggle("bl-chosen", index === chosen);
+      const { words, far, tooFar } = this.classifier;
+      if (!(answer.nearest < tooFar)) {
+        [mark, verdict].forEach((part) => setText(part, ""));
+        setText(odds, `⚠ ${words.far}`);
+        if (index === chosen) [lines, this.status.style.borderColor] = [[words.tooFar], ""];
+        return;
+      }
+      const isFar = answer.nearest > far;
       mark.style.color = winner.colour;
       setText(mark, winner.glyph);
-      setText(verdict, winner.title);
+      setText(verdict, isFar ? `${winner.title} ⚠ ${words.far}` : winner.title);
       const listed = classes.length > LISTED_CLASSES ? answer.ranking.slice(0, LISTED_CLASSES) : [...classes.keys()];
       setText(odds, listed.map((c) => `${classes[c].title} ${format(answer.posteriors[c], "probability")}`).join(" · "));
       if (index !== chosen) return;
@@ -200,6 +209,7 @@ export class Points {
         total: answer.likelihood + answer.prior,
       };
       lines = this.classifier.verdict.map((parts) => fill(parts, fields));
+      if (isFar) lines[0] += ` ⚠ ${words.farVerdict}`;
       this.status.style.borderColor = winner.colour;
     });
     this.lines.forEach((line, index) => setText(line, lines[index] ?? ""));

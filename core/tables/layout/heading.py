@@ -3,9 +3,10 @@
 from collections import Counter
 from statistics import median
 
-from ..lazy import lazy
-from .numbers import is_number
-from .vocabulary import MISSING, UNITS, fold, visible
+from ...lazy import lazy
+from ..numbers import is_number
+from ..units import UNITS
+from ..vocabulary import MISSING, fold, visible
 
 RUN = 3  # the data is taken to start where this many rows in succession hold numbers
 

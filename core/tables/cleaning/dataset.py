@@ -1,40 +1,24 @@
-"""Table + Cleaning -> Dataset: the rows in use, and the record of all the others."""
+"""The Dataset: the rows in use for some features, and the record of all the others."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language import Refusal, Text
-from ..lazy import lazy
-from ..stats.arrays import Flags, Floats, Integers
-from ..stats.fitting import Sample
-from ..stats.moments import Moments
-from . import outliers
-from .cells import NUMBER, number_text
-from .column import Column
-from .labels import Labels, read_labels
-from .reasons import Reason
-from .table import Table
+from ...language import Refusal, Text
+from ...lazy import lazy
+from ...stats.arrays import Floats, Integers
+from ...stats.fitting import Sample
+from ...stats.moments import Moments
+from ..cells import NUMBER, UNSTORED, number_text
+from ..layout.table import Table
+from ..reasons import Reason
+from .labelled import Labelled
 
 WHOLE_ROW = ""
-PARALLEL_ROWS = 100_000
-
-
-@dataclass(frozen=True)
-class Cleaning:
-    """The user's decisions about rows and classes. Rows are indices into the table."""
-
-    keep_wild: bool = False
-    drop_unusual: bool = False
-    dropped: frozenset[int] = frozenset()
-    restored: frozenset[int] = frozenset()  # kept although wild, unusual or taken for no data
-    renames: Mapping[str, str | None] = field(default_factory=dict)  # None switches a class off
 
 
 class Note(NamedTuple):
@@ -52,90 +36,13 @@ class Note(NamedTuple):
         return f"{self.file} · {self.sheet}" if self.sheet else self.file
 
 
-class Screened(NamedTuple):
-    values: Floats
-    reasons: NDArray[np.uint8]  # why a cell leaves its row out, else 0
-    suspect: NDArray[np.uint8]  # WILD or UNUSUAL whether or not the row is kept, else 0
-
-
-def require_decided(table: Table, name: str) -> None:
-    column = table.columns[name]
-    if len(undecided := column.numbers.undecided):
-        raise Refusal(
-            "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
-            "thousands separator. Say which is the decimal mark (--decimal point or comma).",
-            row=int(table.rows[undecided[0]]),
-            column=name,
-            value=column.cells.text(undecided[0]),
-        ).asking("decimal")
-
-
-class Labelled:
-    """A table whose class column is known. Each column is screened once, when first used."""
-
-    def __init__(
-        self, table: Table, label: str, cleaning: Cleaning, known: Mapping[str, str] | None = None
-    ) -> None:
-        self.table, self.label, self.cleaning = table, label, cleaning
-        self.skipped = table.skipped.copy()
-        self.skipped[list(cleaning.restored)] = 0
-        self.skipped[list(cleaning.dropped)] = Reason.BY_HAND
-        data = self.skipped == 0
-        self.labels: Labels = read_labels(table.columns[label], data, cleaning.renames, known)
-        self.in_class: Flags = data & (self.labels.codes >= 0)
-        self._screened: dict[str, Screened] = {}
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.labels.classes
-
-    @lazy
-    def groups(self) -> list[Integers]:
-        codes = self.labels.codes
-        return [np.flatnonzero((codes == c) & self.in_class) for c in range(len(self.classes))]
-
-    def screen(self, names: Sequence[str]) -> None:
-        """Screen several long columns side by side."""
-        if len(self.table) > PARALLEL_ROWS and self.groups:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                list(pool.map(self.screened, names))
-
-    def screened(self, name: str) -> Screened:
-        if name not in self._screened:
-            self._screened[name] = self._screen(self.table.columns[name])
-        return self._screened[name]
-
-    def usable(self, names: Sequence[str]) -> Flags:
-        """The rows that have a usable number in each of these columns, whatever their label."""
-        usable = np.ones(len(self.table), dtype=bool)
-        for name in names:
-            usable &= self.screened(name).reasons == 0
-        return usable
-
-    def _screen(self, column: Column) -> Screened:
-        require_decided(self.table, column.name)
-        values, reasons, _ = column.numbers
-        suspect = np.zeros(len(values), dtype=np.uint8)
-        for group in self.groups:
-            members = values.take(rows := group)
-            if (unread := np.isnan(members)).any():
-                rows, members = rows[~unread], members[~unread]
-            if (wild := outliers.wild(members)).any():
-                suspect[rows[wild]] = Reason.WILD
-                rows, members = rows[~wild], members[~wild]
-            suspect[rows[outliers.unusual(members)]] = Reason.UNUSUAL
-        leaves = (suspect == Reason.WILD) & (not self.cleaning.keep_wild)
-        leaves |= (suspect == Reason.UNUSUAL) & self.cleaning.drop_unusual
-        leaves[list(self.cleaning.restored)] = False
-        return Screened(values, reasons + suspect * leaves, suspect)
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The rows that have a class and a usable number for every feature."""
 
     labelled: Labelled
     features: tuple[str, ...]
+    set_aside: bool = False  # whether it holds the table's test rows, and not the others
 
     @property
     def table(self) -> Table:
@@ -149,7 +56,14 @@ class Dataset:
     def used(self) -> Integers:
         """Indices into the table."""
         self.labelled.screen(self.features)
-        return np.flatnonzero(self.labelled.in_class & self.labelled.usable(self.features))
+        rows = self.labelled.tested if self.set_aside else self.labelled.in_class
+        return np.flatnonzero(rows & self.labelled.usable(self.features))
+
+    @property
+    def offered(self) -> int:
+        """How many of the table's rows it could have used."""
+        tested = int(np.count_nonzero(self.labelled.tested))
+        return tested if self.set_aside else len(self.table) - tested
 
     @lazy
     def X(self) -> Floats:
@@ -192,26 +106,28 @@ class Dataset:
                 "choose other features, or switch the class off.",
                 name=self.classes[self.counts.argmin()],
                 columns=self.features,
-            )
+            ).about_small_class(self.classes[self.counts.argmin()])
         return Moments.of(self.X, self.groups)
 
     @lazy
     def repeated(self) -> int:
         """How many rows equal an earlier one in class and features."""
-        return len(self.X) - len(np.unique(self.fingerprints))
+        return len(self.X) - len(np.unique(self.fingerprints(self.features)))
 
-    @lazy
-    def fingerprints(self) -> NDArray[np.uint64]:
-        """A 64-bit hash of each row's class and features."""
+    def fingerprints(self, columns: Sequence[str]) -> NDArray[np.uint64]:
+        """A 64-bit hash of each row's class and its numbers in these columns."""
         hashes = np.array([hash(name) for name in self.classes]).view(np.uint64)[self.codes]
-        for bits in (self.X + 0.0).view(np.uint64).T:
+        for name in columns:
+            bits = (self.table.columns[name].numbers.values[self.used] + 0.0).view(np.uint64)
             hashes = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + bits
             hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x94D049BB133111EB)
         return hashes
 
     @lazy
     def reasons(self) -> dict[str, NDArray[np.uint8]]:
-        """By column, why each cell leaves its row out."""
+        """By column, why each cell leaves its row out. The test rows' cells are among them."""
+        if self.set_aside:  # the record of the training rows lists them
+            return {WHOLE_ROW: np.zeros(len(self.table), dtype=np.uint8)}
         data = self.labelled.skipped == 0
         cells = {name: self.labelled.screened(name).reasons for name in self.features}
         on = self.labelled.labels.reasons != Reason.CLASS_OFF
@@ -223,7 +139,7 @@ class Dataset:
 
     @lazy
     def suspects(self) -> dict[str, NDArray[np.uint8]]:
-        """By column, the wild and unusual cells that are kept."""
+        """By column, the doubtful and unusual cells that are kept."""
         screened = {name: self.labelled.screened(name) for name in self.features}
         return {name: cells.suspect * (cells.reasons == 0) for name, cells in screened.items()}
 
@@ -234,6 +150,9 @@ class Dataset:
 
     def empty(self) -> Refusal:
         """Why no row is usable."""
+        names = (self.labelled.label, *self.features)
+        if unstored := [n for n in names if self.table.columns[n].cells.count(UNSTORED)]:
+            return unstored_formulas(unstored)
         if not self.classes and self.labelled.cleaning.renames:
             return Refusal("Every class is switched off. Switch at least two on.")
         if not self.classes:
@@ -255,15 +174,17 @@ class Dataset:
 
     def tidied(self) -> Iterator[Note]:
         """A note for each cell that is read as something other than what it says."""
+        if self.set_aside:
+            return
         labelled = self.labelled
         cells = self.table.columns[labelled.label].cells
-        respelled = cells.where(lambda text: text not in self.classes) & labelled.in_class
+        respelled = cells.where(lambda text: text not in self.classes) & labelled.has_class
         for index in np.flatnonzero(respelled):
             name = self.classes[labelled.labels.codes[index]]
             yield self.note(int(index), labelled.label, Text("read as {value}", value=name))
         for name in self.features:
             column = self.table.columns[name]
-            readable = labelled.in_class & (column.numbers.reasons == 0)
+            readable = labelled.has_class & (column.numbers.reasons == 0)
             for index in np.flatnonzero(readable & (column.cells.codes != NUMBER)):
                 value = number_text(column.numbers.values[index])
                 if column.cells.text(index) != value:
@@ -280,3 +201,11 @@ class Dataset:
         else:
             value = table.columns[column].cells.text(index)
         return Note(origin.file, origin.sheet, int(table.rows[index]), column, value, reason)
+
+
+def unstored_formulas(columns: Sequence[str]) -> Refusal:
+    return Refusal(
+        "{columns} has formulas whose values the file does not hold. Open it in Excel or WPS, and "
+        "save it again.",
+        columns=columns,
+    )

@@ -6,15 +6,18 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ..language import Refusal
-from ..stats.arrays import Integers
-from ..stats.priors import unknown_class
-from . import guess
-from .cells import Cells
-from .column import Column
-from .dataset import Cleaning, Dataset, Labelled
-from .labels import class_key, find_class, read_legend, spellings
-from .table import Table, match_columns
+from ...language import Refusal
+from ...stats.arrays import Integers
+from ...stats.priors import unknown_class
+from ..cells import Cells
+from ..layout.class_guess import class_column
+from ..layout.column import Column
+from ..layout.feature_guess import measurements, numeric_columns
+from ..layout.stacking import match_columns
+from ..layout.table import Table
+from ..spelling import class_key, find_class, spellings
+from .dataset import Dataset
+from .labelled import Cleaning, Labelled
 
 # A column whose median is this near a feature's mean may be that feature.
 FITTING_SIGMAS = 3
@@ -48,7 +51,10 @@ def true_codes(test: Dataset, training: Dataset) -> Integers:
 
 def shared_rows(test: Dataset, training: Dataset) -> int:
     """How many test rows also occur, class and all, in the training data."""
-    return int(np.isin(test.fingerprints, training.fingerprints).sum())
+    theirs, ours = test.features, training.features
+    if test.set_aside:  # two rows of one table are one case only if all their measurements agree
+        theirs = ours = (*ours, *measurements(training.table, training.labelled.label))
+    return int(np.isin(test.fingerprints(theirs), training.fingerprints(ours)).sum())
 
 
 def feature_columns(table: Table, training: Dataset) -> tuple[str, ...]:
@@ -86,7 +92,7 @@ def _by_values(table: Table, training: Dataset) -> dict[str, str]:
     theirs = [name for name in numeric if not table.columns[name].is_identifier]
     fits = (misfits < FITTING_SIGMAS) & np.isin(numeric, theirs)  # (features, numeric columns)
 
-    trained = guess.numeric_columns(training.table, "")
+    trained = numeric_columns(training.table, "")
     unlabelled = [name for name in trained if name != training.labelled.label]
     measured = [name for name in unlabelled if not training.table.columns[name].is_identifier]
     # The file may have all the training columns, all but the class, or just some of them.
@@ -117,18 +123,20 @@ def _label(
     cleaning = training.labelled.cleaning
     known = {class_key(name): name for name in training.classes}
     known |= {class_key(old): new or old for old, new in cleaning.renames.items()}
-    known |= {code: known.get(class_key(name), name) for code, name in read_legend(label).items()}
+    known |= {name: cleaning.renames.get(name) or name for name in training.labelled.labels.found}
+    legend = training.table.columns[label].legend
+    known |= {code: known.get(class_key(name), name) for code, name in legend.items()}
     for test_label, name in meanings.items():
         if (meant := find_class(name, training.classes)) not in training.classes:
             raise unknown_class(name, list(training.classes))
-        known[class_key(test_label)] = meant
+        known[test_label] = known[class_key(test_label)] = meant
 
     def recognised(column: Column) -> tuple[bool, ...]:
         texts, index = spellings(column.sample)
         share = np.array([class_key(text) in known for text in texts])[index].mean()
         return column.named and column.name == namesake, bool(share > 0.5), column is guessed
 
-    namesake, guessed = _by_heading(table, training).get(label), guess.class_column(table)
+    namesake, guessed = _by_heading(table, training).get(label), class_column(table)
     column = max(
         (c for name, c in table.columns.items() if name not in features),
         key=recognised,
@@ -145,8 +153,16 @@ def _label(
         column = Column(stem, Cells.filled(len(table), stem))
         table = replace(table, columns={**table.columns, stem: column})
     off = {old: None for old, new in cleaning.renames.items() if new is None}
-    rules = Cleaning(cleaning.keep_wild, renames=off)
-    return Labelled(table, column.name, rules, known), features
+    own = dict(zip((label, *training.features), (column.name, *features), strict=True))
+    rules = Cleaning(
+        keep_wild=cleaning.keep_wild,
+        renames=off,
+        drop_wild=cleaning.drop_wild,
+        drop_hidden=cleaning.drop_hidden,
+        missing={own[n]: (*codes,) for n, codes in training.labelled.missing.items() if n in own},
+    )
+    body = {own[name] for name in training.labelled.body if name in own}
+    return Labelled(table, column.name, rules, known=known, body=body), features
 
 
 def _headings(table: Table) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..language import Refusal
+from ...language import Refusal
 
 
 @contextmanager
@@ -11,7 +11,7 @@ def parsing(file: str) -> Iterator[None]:
     """Around a parser: whatever it raises for bad bytes becomes one refusal."""
     try:
         yield
-    except (Refusal, KeyboardInterrupt, SystemExit):
+    except (Refusal, KeyboardInterrupt, SystemExit, ImportError):
         raise
     except BaseException as error:  # a panic in calamine is no Exception
         raise Refusal(

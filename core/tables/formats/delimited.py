@@ -4,20 +4,19 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..language import Refusal
-from .cells import NUMBER, PADDING, Cells, Grid
-from .faults import parsing
-from .limits import HEAD_ROWS, check_shape
-from .numbers import is_number
+from ...language import Refusal
+from ..cells import Cells
+from ..limits import HEAD_ROWS, check_sheet
+from ..numbers import is_number
+from ..vocabulary import HEADING_GAP
+from .grid import Grid
+from .text_cells import cells_of_chunks
 
 SPACE = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", "、", SPACE)  # the earlier wins a tie
@@ -28,9 +27,6 @@ _LINE_END = re.compile(r"\r\n?|\n")
 # Rows copied from source code: `[174, 77.9, 1],` or MATLAB's `174 77.9 1;`.
 _SOURCE_ROW = re.compile(r"\s*[\[(]+[^\[\]()]*,[^\[\]()]*[\])]+,?\s*|[^;]*\d[ ,\t]+[^;]*;\s*")
 _SOURCE_MARKS = re.compile(rb"(?m)^[^=\n]*=|[,;]+(?=[ \t\r]*$)|[\[\]();]")
-_HEADING_GAP = r"\s+(?![\s(（\[]|[男女]\W?\d|\d\W?[男女])"
-_PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
-_MAYBE_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
 
 
@@ -48,9 +44,8 @@ def read_delimited(file: str, data: bytes) -> Grid:
     if delimiter == SPACE:
         data = _single_spaced(data.decode("utf-8-sig")).encode()
 
-    check_shape(file, _count_lines(data), width)
-    with parsing(file):
-        table, ragged = _parse(data, delimiter, width)
+    check_sheet(file, _count_lines(data), width)
+    table, ragged = _parse(data, delimiter, width)
     rows: dict[int, list[str]] = {}
     misaligned = []
     for index, line in ragged.items():
@@ -61,10 +56,8 @@ def read_delimited(file: str, data: bytes) -> Grid:
             misaligned.append(index)
     height = table.num_rows + len(rows)
     widest = max([width, *map(len, rows.values())])
-    check_shape(file, height, widest)
+    check_sheet(file, height, widest)
 
-    # Where commas occur inside numbers, 1.234 may mean a thousand and is kept as text for now.
-    commas = any(re.search(r"\d,\d", cell) for line in head for cell in _split(line, delimiter))
     order = None
     if rows:
         order = np.argsort(
@@ -76,14 +69,19 @@ def read_delimited(file: str, data: bytes) -> Grid:
         refitted = [row[j] if j < len(row) else "" for row in rows.values()]
         return [*regular, pa.array(refitted)] if rows else regular
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        pieces = [pool.map(partial(_cells, commas=commas), chunks(j)) for j in range(widest)]
-        columns = [Cells.stack(list(parts) or [Cells.filled(0)]) for parts in pieces]
+    columns = cells_of_chunks([chunks(j) for j in range(widest)])
     if order is not None:
         columns = [cells.take(order) for cells in columns]
     if b'"' in data:
         _require_closed_quotes(file, columns, delimiter, width)
-    return Grid(None, columns, np.arange(1, height + 1), misaligned, delimiter)
+    return Grid(
+        None,
+        columns,
+        np.arange(1, height + 1),
+        delimiter=delimiter,
+        misaligned=misaligned,
+        lines=dict(enumerate(head)),
+    )
 
 
 def _count_lines(data: bytes) -> int:
@@ -166,7 +164,7 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
         unmarked = line.strip().lstrip("#%").strip()
         heading = not any(map(is_number, cells))
         # Tabs typed as spaces; or headings with a space, as in `height (cm)` and `性别 男1女0`.
-        gaps = [r"\s+", r"\s*\t\s*|\s{2,}", *([_HEADING_GAP] if heading else [])]
+        gaps = [r"\s+", r"\s*\t\s*|\s{2,}", *([HEADING_GAP] if heading else [])]
         for gap in gaps:
             if len(other := re.split(gap, unmarked if heading else line.strip())) == width:
                 return [cell.strip('"') for cell in other], True
@@ -178,35 +176,6 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
         delimiter == SPACE and not is_number(cells[width - 1])
     )
     return cells, not shifted
-
-
-def _cells(chunk: pa.Array, commas: bool) -> Cells:
-    """Arrow's conversion is tried on the first cells alone, since it fails slowly."""
-    if not commas:
-        with suppress(pa.ArrowInvalid):
-            chunk[:8].cast(pa.float64())
-            if np.isfinite(numbers := chunk.cast(pa.float64()).to_numpy()).all():
-                return Cells(numbers, np.broadcast_to(np.int32(NUMBER), len(chunk)), [""])
-    return _mixed_cells(chunk, commas)
-
-
-def _mixed_cells(chunk: pa.Array, commas: bool) -> Cells:
-    encoded = chunk.dictionary_encode()
-    distinct = pc.utf8_trim(encoded.dictionary, PADDING)
-    plain = pc.match_substring_regex(distinct, _PLAIN)
-    if commas:
-        plain = pc.and_not(plain, pc.match_substring_regex(distinct, _MAYBE_THOUSANDS))
-    is_plain = plain.to_numpy(zero_copy_only=False)
-    numbers = np.full(len(distinct), np.nan)
-    numbers[is_plain] = distinct.filter(plain).cast(pa.float64()).to_numpy()
-    codes = np.full(len(distinct), NUMBER, dtype=np.int32)
-    index = {"": 0}
-    codes[~is_plain] = [
-        index.setdefault(text, len(index)) for text in distinct.filter(pc.invert(plain)).to_pylist()
-    ]
-    rows = encoded.indices.to_numpy().astype(np.intp)
-    numbers = numbers.take(rows) if is_plain.any() else np.broadcast_to(np.nan, len(rows))
-    return Cells(numbers, codes.take(rows), list(index))
 
 
 def _require_closed_quotes(file: str, columns: Sequence[Cells], delimiter: str, width: int) -> None:

@@ -1,17 +1,21 @@
-"""One named column, and its cells read as numbers."""
+"""One column, and its cells read as numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lazy import lazy
-from ..stats.arrays import Floats, Integers
-from .cells import BLANK, NUMBER, Cells
-from .numbers import Mark, Written, decimal_mark, read_number
-from .reasons import Reason
-from .vocabulary import IDENTIFIER, UNITS, Term, fold, split_unit, term_of
+from ...lazy import lazy
+from ...stats.arrays import Floats, Integers
+from ..cells import BLANK, NUMBER, UNSTORED, Cells
+from ..numbers import Mark, Written, read_number
+from ..reasons import Reason
+from ..spelling import read_legend
+from ..units import UNITS, split_header, stated_unit, unit_named
+from ..vocabulary import IDENTIFIER, Term, fold, term_of
+from .marks import column_mark
 
 SAMPLE_ROWS = 1000
 
@@ -24,15 +28,24 @@ class Numbers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    name: str
+    name: str  # in a Block, "" if the column has no heading
     cells: Cells
     named: bool = True  # False if the name was made up, for want of a heading
+    place: int | None = None  # among the columns of its sheet, from 0; None if it was added
+    names_rows: bool = False  # whether it holds the row names that R or pandas wrote
+    value_labels: Mapping[str, str] = field(default_factory=dict)  # as the file declares them
+    missing: frozenset[str] = frozenset()  # the codes that the file declares to be no value
     chosen_mark: Mark | None = None  # the decimal mark that the user chose
     file_mark: Mark | None = None  # the one that the rest of the file shows
 
     @property
     def term(self) -> Term | None:
         return term_of(self.name)
+
+    @property
+    def legend(self) -> Mapping[str, str]:
+        """What each code means, by the file's value labels or by the header."""
+        return self.value_labels or read_legend(self.name)
 
     @lazy
     def sample(self) -> Cells:
@@ -56,7 +69,7 @@ class Column:
     @lazy
     def unit(self) -> str:
         """The header's unit; else the one on most cells; else the usual one for such a column."""
-        if stated := split_unit(self.name)[1]:
+        if stated := stated_unit(self.name):
             return stated
         counts = self.sample.counts
         units: dict[str, int] = {}
@@ -73,12 +86,18 @@ class Column:
         numbers = np.isfinite(self.sample_values).sum()
         return bool(2 * numbers > (self.sample.codes != BLANK).sum())
 
+    @property
+    def is_filled(self) -> bool:
+        """Whether most rows have a cell here, unlike beside a note or a small table."""
+        return bool(2 * self.sample.counts[BLANK] < len(self.sample))
+
     @lazy
     def is_identifier(self) -> bool:
         """A row counter or a student number."""
-        if IDENTIFIER.search(fold(self.name)):
+        if self.names_rows or IDENTIFIER.search(fold(self.name)):
             return True
-        values = self.cells.numbers[:SAMPLE_ROWS]
+        first = self.cells.take(slice(SAMPLE_ROWS))
+        values = self._read(first, _read_texts(first)).values if self.is_numeric else first.numbers
         values = values[np.isfinite(values)]
         if self.term or len(values) < 3 or (values % 1).any():
             return False
@@ -90,14 +109,19 @@ class Column:
         return bool(many and not self.named and ((steps > 0).all() or long))
 
     def _read(self, cells: Cells, texts: dict[int, Written | None]) -> Numbers:
-        readable = {c: w for c, w in texts.items() if w and w.unit in ("", self.unit)}
+        # A cell may also repeat whatever the header has in brackets, be that a known unit or not.
+        units = ("", self.unit, unit_named(split_header(self.name)[1])) if texts else ()
+        readable = {c: w for c, w in texts.items() if w and w.unit in units}
         doubtful = [code for code, written in readable.items() if written.ambiguous]
-        mark = self._mark(cells, readable) if doubtful else "point"
+        mark: Mark | None = "point"
+        if doubtful:
+            mark = self.chosen_mark or column_mark(cells, list(readable.values()), self.file_mark)
         # The extra entry serves plain numbers, whose code is -1.
         values = np.full(len(cells.texts) + 1, np.nan)
         reasons = np.full(len(cells.texts) + 1, Reason.NOT_A_NUMBER, dtype=np.uint8)
         reasons[[BLANK, NUMBER]] = Reason.BLANK, 0
         reasons[[code for code, w in texts.items() if w and w.unit in UNITS]] = Reason.OTHER_UNIT
+        reasons[[code for code in texts if cells.texts[code] == UNSTORED]] = Reason.UNSTORED
         reasons[list(readable)] = 0
         values[list(readable)] = [written.value(mark or "point") for written in readable.values()]
         return Numbers(
@@ -107,20 +131,6 @@ class Column:
             cells.spread(reasons),
             np.flatnonzero(np.isin(cells.codes, doubtful) if mark is None else []),
         )
-
-    def _mark(self, cells: Cells, readable: dict[int, Written]) -> Mark | None:
-        """How to read 1,234 or 1.234: by the other cells' marks, or else by their size."""
-        if mark := self.chosen_mark or decimal_mark(readable.values()) or self.file_mark:
-            return mark
-        doubtful = {code: written for code, written in readable.items() if written.ambiguous}
-        if all(abs(written.point) < abs(written.comma) for written in doubtful.values()):
-            return "point"  # only points occur, and nothing suggests that they group thousands
-        sure = np.abs([*cells.numbers, *(w.point for w in readable.values() if not w.ambiguous)])
-        if not (sure := sure[sure > 0]).size:
-            return None
-        readings = np.abs([(written.point, written.comma) for written in doubtful.values()])
-        distances = np.abs(np.log(readings / np.median(sure))).mean(axis=0)
-        return "point" if distances[0] <= distances[1] else "comma"
 
 
 def _read_texts(cells: Cells) -> dict[int, Written | None]:

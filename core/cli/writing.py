@@ -1,0 +1,50 @@
+"""Writing a report to disk without losing anything that was there."""
+
+import os
+import shutil
+from pathlib import Path
+
+from ..language import Refusal
+from ..report.excel import is_excel_report
+from ..report.html import is_html_report
+from ..report.script import is_untouched_script
+
+_RECOGNISERS = {".html": is_html_report, ".xlsx": is_excel_report, ".py": is_untouched_script}
+
+
+def write_report(target: Path, content: bytes, inputs: list[bytes], force: bool) -> None:
+    """`inputs` are the files that the report was made from; not even `force` replaces those."""
+    try:
+        if target.exists() and (present := target.read_bytes()):
+            if present in inputs:
+                raise Refusal(
+                    "{file} holds the data. Give the report another name.", file=target.name
+                )
+            if not (force or _RECOGNISERS[target.suffix.lower()](present)):
+                raise Refusal(
+                    "{file} exists, and is not a report as BayesLab wrote it. Give the report "
+                    "another name, or replace the file with --force.",
+                    file=str(target),
+                )
+        _replace(target.resolve(), content)
+    except OSError as error:
+        raise Refusal(
+            "{file} cannot be written. Check its folder and the disk's free space, and close it if "
+            "it is open in another program.",
+            file=str(target),
+        ) from error
+
+
+def _replace(target: Path, content: bytes) -> None:
+    """The file holds all of the old content or all of the new, whenever the write may fail."""
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

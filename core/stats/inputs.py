@@ -1,0 +1,151 @@
+"""The one door for a caller's data: arrays, lists, masked arrays, and any kind of data frame."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..language import Refusal
+from .arrays import Floats, Integers, as_floats
+
+Names: TypeAlias = tuple[Any, ...]  # of columns; most often strings
+
+
+class Rows(NamedTuple):
+    values: Floats  # (n, d), or (n,) as the caller gave them
+    names: Names | None
+
+
+def read_rows(X: Any, wanted: Names | None = None) -> Rows:
+    """If the columns have names and `wanted` is given, only those columns, in that order."""
+    if type(X) is np.ndarray and not X.dtype.names:
+        return Rows(as_floats(X), None)
+    if isinstance(X, list | tuple) and not hasattr(X, "_fields"):
+        if X and isinstance(X[0], np.ma.MaskedArray):
+            return Rows(as_floats(np.ma.array(X)), None)
+        if not (X and _entries(X[0], wanted)):
+            return Rows(as_floats(X), None)
+        rows = [read_rows(row, wanted or tuple(_entries(X[0], None) or ())) for row in X]
+        return Rows(as_floats([row.values for row in rows]), rows[0].names)
+    if entries := _entries(X, wanted):
+        names = _chosen(tuple(entries), wanted)
+        return Rows(as_floats([as_floats(entries[name]) for name in names]).T, names)
+
+    import narwhals
+
+    try:
+        frame = narwhals.from_native(X, eager_only=True, pass_through=True)
+    except narwhals.exceptions.DuplicateError as error:
+        raise _repeated(list(X.columns if hasattr(X, "iloc") else X.column_names)) from error
+    if not isinstance(frame, narwhals.DataFrame):
+        return Rows(as_floats(X), None)
+    own = tuple(frame.columns)
+    names = _chosen(own, wanted)
+    return Rows(
+        as_floats((frame if names == own else frame[:, [*map(own.index, names)]]).to_numpy()), names
+    )
+
+
+def _entries(X: Any, wanted: Names | None) -> Mapping[Hashable, Any] | None:
+    """Values by name: a dict, a record array, or one row of a frame as a Series or named tuple."""
+    if isinstance(X, Mapping):
+        return X
+    if names := getattr(getattr(X, "dtype", None), "names", None):
+        return {name: X[name] for name in names}
+    if hasattr(X, "_asdict") and wanted and set(wanted) <= set(X._fields):
+        entries: Mapping[Hashable, Any] = X._asdict()
+        return entries
+    is_series = hasattr(X, "iloc") and X.ndim == 1
+    # For a single feature, a Series is most often its column.
+    if (
+        is_series
+        and wanted
+        and (len(wanted) > 1 or (isinstance(wanted[0], str) and wanted[0] in X))
+    ):
+        if X.index.has_duplicates:
+            raise _repeated(list(X.index))
+        return dict(X.items())
+    return None
+
+
+def _chosen(names: Names, wanted: Names | None) -> Names:
+    """Columns that pandas only numbered have no names to match, unless both sides are numbered."""
+    if wanted is None or not (missing := [name for name in wanted if name not in names]):
+        return wanted or names
+    if len(missing) == len(wanted) and any(s == tuple(range(len(s))) for s in (names, wanted)):
+        return names
+    raise Refusal("X has no column {names}. Give it the model's features.", names=missing)
+
+
+def _repeated(names: Sequence[object]) -> Refusal:
+    return Refusal(
+        "X has the column {name} more than once. Give each column a name of its own.",
+        name=str(next(name for name in names if names.count(name) > 1)),
+    )
+
+
+def read_points(X: Any, features: Names | None, dimensions: int) -> Floats:
+    """Rows to be scored, shape (n, dimensions). Named columns are matched to the features."""
+    points = read_rows(X, features).values
+    if points.ndim < 2:
+        points = points.reshape(-1, 1) if dimensions == 1 else points.reshape(1, -1)
+    if points.ndim != 2 or points.shape[1] != dimensions:
+        raise wrong_size(dimensions, points.shape[-1])
+    return points
+
+
+def wrong_size(needed: int, given: int) -> Refusal:
+    return Refusal(
+        "A point needs {needed} values, one for each feature, but has {given}.",
+        needed=needed,
+        given=given,
+    )
+
+
+def _read_labels(y: Any) -> NDArray[Any]:
+    """A label that is masked, or NaN among words, becomes None. NumPy would use it or spell it."""
+    if np.ma.is_masked(y):
+        return np.array(y.tolist(), dtype=object)
+    labels = np.asarray(y)
+    if labels.dtype.kind == "U" and isinstance(y, list | tuple) and (labels == "nan").any():
+        return np.array(y, dtype=object)
+    return labels
+
+
+def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
+    """The sorted classes in `y`, and the row indices of each.
+
+    One comparison pass a class is several times faster than sorting a column of strings.
+    """
+    labels = _read_labels(y)
+    if labels.shape not in {(rows,), (rows, 1)}:
+        raise Refusal(
+            "X has {rows} rows but y has {labels} labels. Give one label for each row.",
+            rows=rows,
+            labels=labels.size,
+        )
+    labels = labels.ravel()
+    groups: list[Integers] = []
+    waiting = np.ones(rows, dtype=bool)
+    while rows and waiting[first := waiting.argmax()]:
+        try:
+            same = labels == labels[first]
+            missing = not same[first] or labels[first] is None
+        except TypeError:  # pandas' NA refuses to be compared
+            missing = True
+        if missing:
+            raise Refusal("y has a missing label. Remove that row, or give it a class.")
+        groups.append(same.nonzero()[0])
+        if len(groups[-1]) == 1:
+            raise Refusal(
+                "Class {name} has only one row. Add rows to it, or leave it out.",
+                name=str(labels[first]),
+            )
+        waiting &= ~same
+    classes = labels[[group[0] for group in groups]]
+    try:
+        order = classes.argsort()
+    except TypeError as error:
+        raise Refusal("y mixes text and numbers. Write every label in one way.") from error
+    return classes[order], [groups[index] for index in order]

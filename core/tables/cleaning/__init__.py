@@ -1,0 +1,1 @@
+"""Table -> Dataset: numbers, labels, and the record of what is left out."""

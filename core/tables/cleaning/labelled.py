@@ -1,0 +1,170 @@
+"""Table + Cleaning -> each row's class, and each column's usable numbers."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...language import Refusal
+from ...lazy import lazy
+from ...stats.arrays import Flags, Floats, Integers
+from ..layout.column import Column
+from ..layout.table import Table
+from ..reasons import Reason
+from . import doubtful
+from .labels import LabelRules, read_labels
+from .split import Split
+
+PARALLEL_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """The user's decisions about rows and classes. Rows are indices into the table."""
+
+    keep_wild: bool = False  # also keep codes for "missing" and wild body measurements
+    drop_unusual: bool = False
+    dropped: frozenset[int] = frozenset()
+    restored: frozenset[int] = frozenset()  # kept although doubtful or taken for no data
+    renames: Mapping[str, str | None] = field(default_factory=dict)  # None switches a class off
+    drop_wild: bool = False  # also leave out the wild values of all other columns
+    drop_hidden: bool = False
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # codes, by column
+
+    @property
+    def drops_other_wild(self) -> bool:
+        """A wild value is also beyond 3σ."""
+        return self.drop_wild or (self.drop_unusual and not self.keep_wild)
+
+
+class Screened(NamedTuple):
+    values: Floats
+    reasons: NDArray[np.uint8]  # why a cell leaves its row out, else 0
+    suspect: NDArray[np.uint8]  # why a cell is doubtful, whether or not its row is kept; else 0
+
+
+def require_decided(table: Table, name: str) -> None:
+    column = table.columns[name]
+    if len(undecided := column.numbers.undecided):
+        raise Refusal(
+            "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
+            "thousands separator. Say which is the decimal mark (--decimal point or comma).",
+            row=int(table.rows[undecided[0]]),
+            column=name,
+            value=column.cells.text(undecided[0]),
+        ).asking("decimal")
+
+
+class Labelled:
+    """A table whose class column is known. Each column is screened once, when first used."""
+
+    def __init__(
+        self,
+        table: Table,
+        label: str,
+        cleaning: Cleaning,
+        split: Split | None = None,
+        known: Mapping[str, str] | None = None,
+        body: Collection[str] | None = None,
+    ) -> None:
+        """A test file is given the classes and the body measurements of its training data."""
+        self.table, self.label, self.cleaning, self.split = table, label, cleaning, split
+        self.body = doubtful.body_columns(table, table.columns[label]) if body is None else body
+        self.missing: dict[str, list[str]] = {}
+        for name, codes in cleaning.missing.items():
+            self.missing.setdefault(table.find(name).name, []).extend(
+                map(str, np.atleast_1d(codes))
+            )
+        self.skipped = table.skipped.copy()
+        if cleaning.drop_hidden:
+            self.skipped[table.hidden] = Reason.HIDDEN
+        self.skipped[list(cleaning.restored)] = 0
+        self.skipped[list(cleaning.dropped)] = Reason.BY_HAND
+        data = self.skipped == 0
+
+        gaps = {"NA", "na"} & {
+            t for c in table.columns.values() if c.is_numeric for t in c.cells.texts
+        }
+        rules = LabelRules(cleaning.renames, self.missing.get(label, ()), gaps, known)
+        self.labels = read_labels(table.columns[label], data, rules)
+        self.has_class: Flags = data & (self.labels.codes >= 0)
+        # The rows that have a class are either set aside for testing, or left for training.
+        self.tested: Flags = np.zeros(len(table), dtype=bool)
+        if split:
+            self.tested = split.rows_of(table, self.labels.codes, self.has_class)
+        self.in_class: Flags = self.has_class & ~self.tested
+        self._screened: dict[str, Screened] = {}
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.labels.classes
+
+    @lazy
+    def groups(self) -> list[Integers]:
+        """The rows of each class, test rows included."""
+        codes = self.labels.codes
+        return [np.flatnonzero((codes == c) & self.has_class) for c in range(len(self.classes))]
+
+    def screen(self, names: Sequence[str]) -> None:
+        """Screen several long columns side by side."""
+        if len(self.table) > PARALLEL_ROWS and self.groups:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                list(pool.map(self.screened, names))
+
+    def screened(self, name: str) -> Screened:
+        if name not in self._screened:
+            self._screened[name] = self._screen(self.table.columns[name])
+        return self._screened[name]
+
+    def usable(self, names: Sequence[str]) -> Flags:
+        """The rows that have a usable number in each of these columns, whatever their label."""
+        usable = np.ones(len(self.table), dtype=bool)
+        for name in names:
+            usable &= self.screened(name).reasons == 0
+        return usable
+
+    def _screen(self, column: Column) -> Screened:
+        require_decided(self.table, column.name)
+        values, reasons, _ = column.numbers
+        suspect = self._suspects(column)
+        rows = np.flatnonzero(suspect)
+        rows = rows[np.isin(suspect[rows], self._left_out(column.name))]
+        rows = rows[~np.isin(rows, list(self.cleaning.restored))]
+        reasons = reasons.copy()
+        reasons[rows] = suspect[rows]
+        return Screened(values, reasons, suspect)
+
+    def _suspects(self, column: Column) -> NDArray[np.uint8]:
+        suspect = doubtful.missing_cells(column, self.missing.get(column.name, ()))
+        values = (
+            np.where(suspect, np.nan, column.numbers.values)
+            if suspect.any()
+            else column.numbers.values
+        )
+        for group in self.groups:
+            members = values.take(rows := group)
+            if (unread := np.isnan(members)).any():
+                rows, members = rows[~unread], members[~unread]
+            if (wild := doubtful.wild(members)).any():
+                suspect[rows[wild]] = Reason.WILD
+                rows, members = rows[~wild], members[~wild]
+            if self.split:  # leaving out unusual test rows would flatter the classifier
+                rows, members = rows[~self.tested[rows]], members[~self.tested[rows]]
+            suspect[rows[doubtful.unusual(members)]] = Reason.UNUSUAL
+        return suspect
+
+    def _left_out(self, name: str) -> list[Reason]:
+        """The kinds of doubtful cell that leave their row out in this column."""
+        cleaning = self.cleaning
+        drops = {
+            Reason.NAMED: True,
+            Reason.CODE: not cleaning.keep_wild,
+            Reason.DECLARED: not cleaning.keep_wild,
+            Reason.WILD: not cleaning.keep_wild if name in self.body else cleaning.drops_other_wild,
+            Reason.UNUSUAL: cleaning.drop_unusual,
+        }
+        return [reason for reason, is_dropped in drops.items() if is_dropped]

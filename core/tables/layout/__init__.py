@@ -1,0 +1,1 @@
+"""Grids -> a Table: where the header, the data and the classes are."""

@@ -43,12 +43,12 @@ def origin_text(origin: Origin) -> Text:
 
 def class_column_text(study: Study) -> Text:
     """Where the column is BayesLab's first guess, its second is named too."""
-    label, choices = column_title(study.label), study.label_choices
-    if len(choices) > 1 and choices[0] == study.label:
+    label = column_title(study.label)
+    if study.runner_up:
         return Text(
             "The class is in the column {label}. The next likeliest is {other}.",
             label=label,
-            other=column_title(choices[1]),
+            other=column_title(study.runner_up),
         )
     return Text("The class is in the column {label}.", label=label)
 
@@ -91,12 +91,12 @@ def hidden_text(data: Dataset) -> Text | None:
 def wild_text(study: Study, features: Sequence[str]) -> Text | None:
     """How many wild values these features keep, and what leaving them out would change."""
     data = study.using(features)
-    count = sum(
-        int(np.count_nonzero(data.labelled.screened(name).suspect[data.used] == Reason.WILD))
+    counts = {
+        name: int(np.count_nonzero(data.labelled.screened(name).suspect[data.used] == Reason.WILD))
         for name in features
         if name not in data.labelled.body
-    )
-    if not count:
+    }
+    if not any(counts.values()):
         return None
     without = study.changed(cleaning=replace(study.settings.cleaning, drop_wild=True))
     changes = []
@@ -109,8 +109,8 @@ def wild_text(study: Study, features: Sequence[str]) -> Text | None:
             )
     kept = Text(
         "Wild values in {features}, far from the rest of their class but kept: {count:,}.",
-        features=[column_title(name) for name in features],
-        count=count,
+        features=[column_title(name) for name, count in counts.items() if count],
+        count=sum(counts.values()),
     )
     if not changes or len(without.using(features).used) == len(data.used):
         return kept

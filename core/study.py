@@ -118,6 +118,13 @@ class Study:
             raise class_guess.no_class_column(self.table)
         return self.label_choices[0]
 
+    @property
+    def runner_up(self) -> str | None:
+        """Where the class column is the likeliest one, the next that is not also a measurement."""
+        if self.label_choices[:1] != [self.label]:
+            return None
+        return next((n for n in self.label_choices[1:] if n not in self.measurements), None)
+
     @lazy
     def labelled(self) -> Labelled:
         return Labelled(self.table, self.label, self.settings.cleaning, self.split)

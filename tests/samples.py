@@ -7,6 +7,7 @@ from html import escape
 
 import numpy as np
 import openpyxl
+import scipy.io
 import xlwt
 
 from core.tables.formats.file import File
@@ -86,7 +87,7 @@ def xlsm(rows):
     return zipped(members)
 
 
-def xlsb(rows, last_row=None):
+def xlsb(rows, last_row=None, hidden=()):
     """The fewest records that make one sheet. `last_row` moves the last row down."""
 
     def record(kind, body=b""):
@@ -105,7 +106,7 @@ def xlsb(rows, last_row=None):
     )
     sheet += record(0x91)
     for r, row in zip(places, rows, strict=True):
-        sheet += record(0, struct.pack("<I", r) + bytes(13))
+        sheet += record(0, struct.pack("<I7xB5x", r, 16 * (r in hidden)))
         for c, cell in enumerate(row):
             kind, value = (
                 (6, string(cell)) if isinstance(cell, str) else (5, struct.pack("<d", cell))
@@ -196,3 +197,33 @@ def with_cell(row, column, cell):
     table = [list(cells) for cells in TABLE]
     table[row - 1][column] = cell
     return table
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def edited_zip(data, member, change):
+    members = unzipped(data)
+    return zipped(members | {member: change(members[member])})
+
+
+def mat(**variables):
+    file = io.BytesIO()
+    scipy.io.savemat(file, variables, do_compression=True)
+    return file.getvalue()
+
+
+# The same people with only sex, height and weight; and each sex's measurements.
+HEAD = ["性别", "身高", "体重"]
+PEOPLE = [row[1:4] for row in ROWS]
+MEN, WOMEN = ([row[1:] for row in PEOPLE if row[0] == sex] for sex in "男女")
+
+
+def classes_of(data):
+    """Each class's rows, in an order that does not depend on the classes' names."""
+    return sorted(data.X[group].tolist() for group in data.groups)
+
+
+BY_SEX = sorted([MEN, WOMEN])

@@ -7,7 +7,7 @@ import pytest
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from core.cli import main
-from samples import HEADER, ROWS, X, Y, rewritten, text, with_cell, xls
+from samples import HEADER, ROWS, X, Y, rewritten, text, with_cell, xls, xlsx
 
 MEN = X[np.array(Y) == "男"]
 
@@ -131,3 +131,77 @@ def test_a_refusal_is_one_line_and_status_2(run, line, cause):
     status, out, err = run(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_the_text_says_how_the_file_was_understood(run, tmp_path):
+    rows = [["a", "b", "sex", "ill"], *([*row[2:4], row[1], row[0] % 2] for row in ROWS)]
+    rows[5][1], rows[6][1] = 6500, 0
+    (tmp_path / "ill.csv").write_bytes(text(rows))
+    for command in ("classify", "evaluate", "estimate --feature b"):
+        out = run(f"{command} ill.csv")[1]
+        assert "The class is in the column ill. The next likeliest is sex." in out
+        assert "kept: 1. Leaving them out would change the mean of b in class 1" in out
+    for options, count in (("", 60), ("--drop-wild", 59), ("--drop-wild --missing b=0", 58)):
+        assert run(f"classify ill.csv {options} --json")["training"]["n"] == count
+    assert [note["row"] for note in run("classify ill.csv --json")["wild"]] == [6]
+
+
+def test_all_features_and_test_rows(run):
+    assert run("classify 数据.xls --features all --json")["features"] == HEADER[2:]
+    found = run("classify 数据.xls --test-where 编号>45 --json")
+    oracle = QuadraticDiscriminantAnalysis().fit(X[:45, :2], Y[:45])
+    errors = (oracle.predict(X[45:, :2]) != Y[45:]).sum()
+    assert found["test"] == {"n": 15, "errors": errors, "shared_rows": 0}
+    assert run("evaluate 数据.xls --test-share 0.5 --seed 3 --json")["test"]["n"] in (30, 31)
+
+
+def test_a_far_point_is_marked(run):
+    points = run("classify 数据.xls --point 1600,60 --point 170,60 --json")["points"]
+    assert [point["far"] for point in points] == [True, False]
+    assert run("classify 数据.xls --point 1600,60")[1].count("far from every class") == 1
+
+
+def test_a_class_too_small_to_fit_can_be_switched_off(run, tmp_path):
+    (tmp_path / "few.csv").write_bytes(
+        text([HEADER, *ROWS, [61, "x", 170, 60, 1], [62, "x", 160, 50, 2]])
+    )
+    status, _out, err = run("classify few.csv")
+    assert (status, '--rename "x="' in err) == (2, True)
+    assert run("classify few.csv --rename x= --json")["training"]["n"] == 60
+
+
+def test_a_test_error_never_stands_without_its_overlap(run, tmp_path):
+    out = run("evaluate 数据.xls --test 数据.xls")[1]
+    assert "(Leave-one-out;" in out
+    assert "separate file" not in out
+    assert out.count("60 of the 60 test rows equal a training row") == 3
+    run("report 数据.xls --test 数据.xls -o r.html")
+    assert "60 of the 60 test rows equal" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["lab.py", "lab.xlsx", "lab.html"])
+def test_a_report_replaces_only_its_own_kind_of_file(run, tmp_path, name):
+    path, theirs = tmp_path / name, xlsx(ROWS) if name.endswith("xlsx") else b"import bayeslab\n"
+    path.write_bytes(theirs)
+    status, _out, err = run(f"report 数据.xls -o {name}")
+    assert (status, "--force" in err, path.read_bytes()) == (2, True, theirs)
+    assert run(f"report 数据.xls -o {name} --force --lang zh")[0] == 0
+    assert run(f"report 数据.xls -o {name} --ddof 1")[0] == 0
+
+
+def test_an_edited_script_is_the_users_own(run, tmp_path):
+    run("report 数据.xls -o lab.py")
+    with (tmp_path / "lab.py").open("a") as file:
+        file.write("print('mine')\n")
+    assert run("report 数据.xls -o lab.py")[0] == 2
+
+
+def test_a_failed_write_leaves_the_last_report(run, tmp_path, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    run("report 数据.xls -o lab.py")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr("os.fsync", full)
+    assert run("report 数据.xls -o lab.py --ddof 1")[0] == 2
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

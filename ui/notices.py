@@ -68,8 +68,9 @@ def _answers(refusal: Refusal, study: Study) -> dict[str, Study]:
         answers |= {str(title): read(decimal=mark) for mark, title in DECIMAL_MARKS.items()}
     elif refusal.question == "encoding":
         answers |= {str(title): read(encoding=name) for name, title in ENCODINGS.items()}
-    elif refusal.question == "sheet":
-        answers[_("All sheets together")] = read(sheet=ALL_SHEETS)
+    elif "sheets" in refusal.text.values and refusal.question:
+        if refusal.question == "sheet":
+            answers[_("All sheets together")] = read(sheet=ALL_SHEETS)
         sheets = cast(list[str], refusal.text.values["sheets"])
         answers |= {literal(sheet): read(sheet=sheet) for sheet in sheets}
     elif refusal.question == "test_where":

@@ -26,7 +26,7 @@ def record(study: Study, dataset: Dataset, test: Dataset | None = None) -> dict[
     wild = {n: codes * (codes == np.uint8(Reason.WILD)) for n, codes in dataset.suspects.items()}
     return {
         "label": study.label,
-        "other_labels": [name for name in study.label_choices if name != study.label],
+        "runner_up": study.runner_up,
         "repeated_rows": dataset.repeated,
         "hidden_rows": remarks.hidden_rows(dataset),
         "left_out": [entry for data in sets for entry in listed(data.left_out)],

@@ -39,7 +39,7 @@ def choose_columns(session: Session) -> None:
     if not fault(study, lambda study: study.features):
         with st.container(horizontal=True):
             feature_selects(session)
-        said += [remarks.class_column_text(study)] * (len(study.label_choices) > 1)
+        said += [remarks.class_column_text(study)] * bool(study.runner_up)
     if not fault(study, lambda study: study.labelled):
         said += filter(None, [remarks.split_text(study)])
     if not fault(study, lambda study: study.features) and len(study.features) > 2:

@@ -55,7 +55,7 @@ class Grid:
         return cls(sheet, [Cells.of(column) for column in columns], numbers, hidden=hidden)
 
     @classmethod
-    def refused(cls, sheet: str, refusal: Refusal) -> Self:
+    def refused(cls, sheet: str | None, refusal: Refusal) -> Self:
         return cls(sheet, [], np.empty(0, np.intp), refusal=refusal)
 
     def turn(self) -> "Grid":

@@ -1,15 +1,17 @@
 """SPSS's .sav and Stata's .dta -> Grid, with their value labels and declared missing values."""
 
+import codecs
 import io
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ..cells import Cells
 from ..limits import MAX_CELLS, MAX_ROWS, check_shape
-from .decoding import encoding_of, undecodable
+from .decoding import UNICODE, encoding_of, undecodable
 from .file import File
 from .grid import Declared, Grid
 
@@ -36,11 +38,13 @@ def _read(reader: Callable[..., Any], file: File, code_page: str | None, **optio
     check_shape(file.name, about.number_rows or 0, about.number_columns)
     # One row past the limit shows that a file holds more than it says.
     most = min(MAX_ROWS, MAX_CELLS // max(about.number_columns, 1)) + 1
-    # Older files name no encoding, or a wrong one. Latin-1 hands over each byte as it is.
+    # Latin-1 hands over each byte as it is.
     values, about = read(row_limit=most, encoding="latin1")
-    words = [*values, *(str(labels) for labels in about.variable_value_labels.values())]
+    labelled = about.variable_value_labels.values()
+    words = [*values, *(label for labels in labelled for label in labels.values())]
     words += [w for name in values if _is_text(about, name) for w in set(values[name]) if w]
-    encoding = encoding_of("\n".join(words).encode("latin-1"), code_page) or "utf-8"
+    text = "\n".join(words).encode("latin-1")
+    encoding = encoding_of(text, code_page or _named_code_page(read)) or "utf-8"
 
     def decode(value: object) -> object:
         try:
@@ -59,6 +63,14 @@ def _read(reader: Callable[..., Any], file: File, code_page: str | None, **optio
     height = len(columns[0]) if columns else 0
     check_shape(file.name, height, len(columns), spare_rows=0)
     return Grid(None, columns, np.arange(1, height + 1), declared=declared, encoding=encoding)
+
+
+def _named_code_page(read: Callable[..., Any]) -> str | None:
+    """Windows-1252 is also what the library reports for a file that names none."""
+    with suppress(Exception):  # the names may not be in that encoding
+        name = codecs.lookup(read(metadataonly=True)[1].file_encoding).name
+        return None if name in ("cp1252", *UNICODE) else name
+    return None
 
 
 def _is_text(about: Any, name: str) -> bool:

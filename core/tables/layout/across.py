@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from ...language import Refusal
 from ..cells import filled_rows
 from ..formats.grid import Grid
 from ..limits import HEAD_ROWS, MAX_CLASSES, MAX_COLUMNS, check_shape
@@ -19,23 +20,29 @@ Line = Sequence[str]  # the cells of one row or one column
 
 
 def oriented(file: str, grid: Grid, layout: Layout | None, header_row: int | None) -> Grid:
-    """The grid with one sample in each of its rows."""
+    """The grid with one sample in each of its rows; refused if it is then past the limits."""
+    if not grid.columns:
+        return grid
     if layout:
         turn = (layout == "columns") != grid.turned
     else:
         turn = not (grid.declared or header_row) and _is_across(grid)
-    if not turn:
-        check_shape(file, len(grid.rows), len(grid.columns))
-        return grid
-    rows = filled_rows(grid.columns)
-    check_shape(file, len(grid.columns), len(rows))
-    return grid.turn()
+    rows, columns = len(grid.rows), len(grid.columns)
+    if turn:
+        rows, columns = columns, rows
+    try:
+        check_shape(file, rows, columns)
+    except Refusal as refusal:
+        return Grid.refused(grid.sheet, refusal)
+    return grid.turn() if turn else grid
 
 
 def _is_across(grid: Grid) -> bool:
     if len(grid.columns) < FEWEST_SAMPLES or len(grid.rows) > HEAD_ROWS:
         return False
     filled = filled_rows(grid.columns)
+    if len(filled) == 1 and len(grid.columns) > MAX_COLUMNS:  # a list of labels in one line
+        return True
     texts = [cells.take(filled).all_text() for cells in grid.columns[:MAX_COLUMNS]]
     # Titles and notes fill little of their row.
     rows = [row for row in zip(*texts, strict=True) if 2 * row.count("") < len(row)]

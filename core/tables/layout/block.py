@@ -13,7 +13,6 @@ from ..formats.grid import Declared, Grid
 from ..limits import HEAD_ROWS, check_shape
 from ..reasons import Reason
 from ..spelling import class_key
-from .across import oriented
 from .column import Column
 from .header_lines import NO_HEADER, Header, could_name_rows, mended
 from .heading import Head
@@ -52,7 +51,6 @@ def find_block(
     """None if the grid has no numbers. `header_row` and `layout` override the search."""
     if not grid.columns:
         return None
-    grid = oriented(file, grid, layout, header_row)
     filled = filled_rows(grid.columns)
     header = _declared_header(grid) if grid.declared else _header(file, grid, filled, header_row)
     if header is None:

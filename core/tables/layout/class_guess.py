@@ -85,6 +85,15 @@ def label_columns(table: Table) -> list[Column]:
 
 
 def no_class_column(table: Table) -> Refusal:
+    read = [origin.sheet for origin in table.origins]
+    if len(read) == 1 and (others := [sheet for sheet in table.sheets if sheet not in read]):
+        return Refusal(
+            "No column on the sheet {sheet} of {files} looks like a class. Choose the class "
+            "column, or another sheet: {sheets}.",
+            sheet=read[0],
+            files=table.files,
+            sheets=others,
+        ).asking("label")
     return Refusal(
         "No column of {files} looks like a class. Choose the class column, or open one file for "
         "each class.",
@@ -119,6 +128,7 @@ def _beats(column: Column, own: list[Column], parts: Column) -> bool:
             centred = other.sample_values[known] - other.sample_values[known].mean()
             sums, sizes = np.bincount(groups[known], centred), np.bincount(groups[known])
             total += (sums**2 / np.maximum(sizes, 1)).sum() / ((centred**2).sum() or 1)
+            total -= np.count_nonzero(sizes) / len(centred)  # what so many labels explain by chance
         return total
 
     return explained(column) > explained(parts)

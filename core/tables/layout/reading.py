@@ -11,6 +11,7 @@ from ..formats.file import File
 from ..formats.grid import Grid
 from ..numbers import Mark
 from ..vocabulary import fold
+from .across import oriented
 from .block import Block, find_block
 from .class_guess import class_column
 from .label_lists import LabelList, find_label_list, unmatched, with_labels
@@ -62,6 +63,10 @@ def code_page_of(table: Table) -> str | None:
 def table_of(files: Sequence[Opened], reading: Reading) -> Table:
     if not files:
         raise Refusal("No file was given. Choose the file that holds the data.")
+    files = [
+        Opened(name, [oriented(name, grid, reading.layout, reading.header_row) for grid in grids])
+        for name, grids in files
+    ]
     lists = _label_files(files, reading)
     blocks = [
         block

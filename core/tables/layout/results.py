@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from ...lazy import lazy
 from ...stats.arrays import Flags, Floats, Integers
 from ..cells import BLANK
+from ..limits import MAX_CLASSES
 from ..numbers import is_number
 from ..reasons import Reason
+from ..spelling import spellings
 from ..vocabulary import ALSO_NAMES, SUMMARY_CAPTION, SUMMARY_TITLE, fold
 from .column import Column
 from .roles import class_sizes, holds_labels
@@ -185,13 +187,13 @@ class _Sheet:
         return float(np.prod(chances)) if enough else 1
 
     def _groups(self, row: int, others: Flags) -> Iterator[Flags]:
-        """The rows that a result may be about: all of them, or those with its label."""
+        """The rows that a result may be about: all, or those with its label or else any label."""
         yield others
         for column in self.labels:
-            cells = column.cells
-            same = (cells.numbers == cells.numbers[row]) | (cells.codes == max(cells.codes[row], 0))
-            if (same := same & others).sum() >= 2:
-                yield same
+            index = spellings(column.cells)[1]
+            present = np.unique(index[others])
+            for label in [index[row]] if index[row] in present else present[:MAX_CLASSES]:
+                yield others & (index == label)
 
 
 def _is_total(numbers: Floats) -> bool:

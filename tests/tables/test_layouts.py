@@ -12,11 +12,8 @@ from core.scoring import score_file
 from core.settings import Settings
 from core.study import Study
 from core.tables.formats.file import File
-from samples import ROWS, TABLE, X, csv_file, text, xlsx
+from samples import HEAD, MEN, PEOPLE, ROWS, TABLE, WOMEN, X, csv_file, text, xlsx
 
-HEAD = ["性别", "身高", "体重"]
-PEOPLE = [row[1:4] for row in ROWS]
-MEN, WOMEN = ([row[1:] for row in PEOPLE if row[0] == sex] for sex in "男女")
 SORTED = [*(["男", *row] for row in MEN), *(["女", *row] for row in WOMEN)]
 CODED = [[*row[1:], int(row[0] == "男")] for row in PEOPLE]
 

@@ -1,12 +1,15 @@
 """Bad input gets a message that names the cause."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import openpyxl
 import pytest
+import scipy.sparse
 
 import samples
 from core import Refusal, fit, load
@@ -111,10 +114,23 @@ def holding(data):
     return lambda path: path.write_bytes(data())
 
 
+def unstated(pattern, replacement):
+    def write(path):
+        stray_cell("CL1000000")(path)
+        change = partial(re.sub, pattern, replacement)
+        path.write_bytes(samples.edited_zip(path.read_bytes(), "xl/worksheets/sheet1.xml", change))
+
+    return write
+
+
 TOO_LARGE = {
     "last cell of the sheet": stray_cell("XFD1048576"),
     "90 million cells": stray_cell("CL1000000"),
     "90 million cells, xlsb": holding(lambda: samples.xlsb([*TABLE, [1] * 90], 1_000_000)),
+    "no stated extent": unstated(rb"<dimension[^>]*>", b""),
+    "a false extent": unstated(rb'ref="A1:CL1000000"', b'ref="A1:E61"'),
+    "attributes in another order": unstated(rb'<c (r="\w+") (t="\w+")', rb"<c \2 \1"),
+    "a matrix in MATLAB": holding(lambda: samples.mat(x=scipy.sparse.eye_array(90_000).tocsc())),
     "bytes": sparse,
     "unpacked": bomb,
     "rows": holding(lambda: b"a,1\n" * (limits.MAX_ROWS + 1000)),

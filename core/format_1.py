@@ -23,7 +23,7 @@ from .tables.formats import read_grids
 from .tables.formats.decoding import UNICODE
 from .tables.formats.file import File
 from .tables.formats.grid import Grid
-from .tables.formats.text import decoded
+from .tables.formats.text import as_utf_8
 from .tables.layout import roles
 from .tables.layout.class_guess import label_columns
 from .tables.layout.column import Column
@@ -129,7 +129,7 @@ def _opened_then(file: File, opened: Opened) -> Opened:
         if grid.declared:
             from .tables.formats.delimited import read_delimited
 
-            grid = read_delimited(file.name, decoded(file, grid.encoding)[0].encode())
+            grid = read_delimited(file.name, as_utf_8(file, grid.encoding)[0])
         return replace(grid, lines={}, columns=[*map(_without_formulas, grid.columns)])
 
     return Opened(file.name, [then(grid) for grid in opened.grids])

@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris
 
 from core import Refusal, bayes_error, fit, from_parameters, leave_one_out
 from core.stats.boundary import conic_between
+from core.stats.quadratic import chi_square_tail
 
 X, Y = load_iris(return_X_y=True)
 FRAME = pd.DataFrame(X, columns=list("abcd"))
@@ -107,6 +108,12 @@ def test_typicality_is_the_chi_square_tail_of_the_nearest_class():
         for p in points
     ]
     np.testing.assert_allclose(model.typicality(points), stats.chi2.sf(np.min(squares, axis=1), 4))
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 10, 51, 1000])
+def test_chi_square_tail(freedom):
+    squares = np.array([0, 0.01, 1, freedom, 3 * freedom, 900, 1e300])
+    np.testing.assert_allclose(chi_square_tail(squares, freedom), stats.chi2.sf(squares, freedom))
 
 
 @pytest.mark.parametrize("apart", [1, 4, 12, 20, 60])

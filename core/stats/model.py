@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..language import Refusal
 from ..lazy import lazy
-from .arrays import Floats, Integers, as_floats, frozen, require_finite
+from .arrays import Floats, Integers, frozen, require_finite
 from .gaussians import BLOCK_VALUES, FEWEST_BLOCK_ROWS, WIDE_FROM, Forms
 from .inputs import Names, read_points, wrong_size
 from .losses import checked_losses, decide, log_stakes, regrets
+from .quadratic import chi_square_tail
 
 # A point is like no class if fewer than this share of every class's own points lie as far out.
 ATYPICAL_BELOW = 0.001
@@ -117,8 +118,6 @@ class Model:
         That is the chi-square tail of its least squared Mahalanobis distance. Posteriors cannot
         tell a point that is like no class, since they always sum to 1.
         """
-        from scipy.special import chdtrc
-
         require_finite(points := self._points(X))
         least = np.empty(len(points))
         for start in range(0, len(points), FEWEST_BLOCK_ROWS):
@@ -126,7 +125,7 @@ class Model:
             with np.errstate(over="ignore", invalid="ignore"):
                 halves = self.forms.constants[:, None] - self.forms.log_density(points[rows])
             least[rows] = 2 * np.nan_to_num(halves, nan=np.inf).min(axis=0).clip(0, 1e300)
-        return as_floats(chdtrc(points.shape[1], least))
+        return chi_square_tail(least, points.shape[1])
 
     def _points(self, X: ArrayLike) -> Floats:
         return read_points(X, self.features, self.means.shape[1])

@@ -1,5 +1,6 @@
 """The distribution of the log-likelihood ratio of two Gaussians: a generalised chi-square."""
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -104,3 +105,12 @@ class Ratio(NamedTuple):
             lambda x, rate: self.exceeds(x) - rate, bracket, args=(given,), tolerances=close
         ).x
         return found
+
+
+def chi_square_tail(squares: Floats, freedom: int) -> Floats:
+    """P(χ² > squares), as a finite sum. Importing SciPy's would double the command's start-up."""
+    halves = np.maximum(squares / 2, 1e-300)
+    tails = np.array([math.erfc(h**0.5) for h in halves.tolist()]) if freedom % 2 else 0 * halves
+    for power in np.arange(freedom % 2 / 2, freedom / 2):
+        tails += np.exp(power * np.log(halves) - halves - math.lgamma(power + 1))
+    return np.minimum(tails, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import nan
 from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -41,14 +42,21 @@ class Cells:
 
     @classmethod
     def of(cls, values: Sequence[object]) -> Self:
-        numbers = np.array([v if type(v) in (float, int) else np.nan for v in values], dtype=float)
+        plain = [v if type(v) is float or type(v) is int else nan for v in values]
+        numbers = np.fromiter(plain, float, len(plain))
         others = np.flatnonzero(~np.isfinite(numbers))
         numbers[others] = np.nan
-        codes = np.full(len(values), NUMBER, dtype=np.int32)
+        given = map(values.__getitem__, others.tolist())
+        rest = [value if type(value) is str else _stored(value) for value in given]
         index = {"": BLANK}
-        codes[others] = [
-            index.setdefault(_text_of(values[row]), len(index)) for row in others.tolist()
-        ]
+        places = {
+            text: index.setdefault(
+                text if type(text) is Stored else text.strip(PADDING), len(index)
+            )
+            for text in dict.fromkeys(rest)
+        }
+        codes = np.full(len(values), NUMBER, dtype=np.int32)
+        codes[others] = np.fromiter(map(places.__getitem__, rest), np.int32, len(rest))
         return cls(numbers, codes, list(index))
 
     @classmethod
@@ -138,9 +146,7 @@ class Cells:
         return entries[self.codes]
 
 
-def _text_of(value: object) -> str:
-    if isinstance(value, str):
-        return value.strip(PADDING)
+def _stored(value: object) -> str:
     text = Stored(value)
     text.value = value
     return text

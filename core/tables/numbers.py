@@ -14,6 +14,9 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
 _NUMBER_AND_UNIT = re.compile(
     r"""(?:'|=")?([+-]? ?[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][+-]?[0-9]+)?)"? ?(.*)"""
 )
+# Most numbers: at most one mark, which cannot group thousands.
+_SIMPLE = re.compile(r"-?[0-9]{1,30}(?:([.,])(?:[0-9]{1,2}|[0-9]{4,30}))?")
+_DIGITS = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{1,30})?")
 _WITH_POINT = re.compile(
     r"(?:[+-] ?)?(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?(?:[eE][+-]?\d+)?"
 )
@@ -39,6 +42,11 @@ class Written(NamedTuple):
 
 
 def read_number(text: str) -> Written | None:
+    if match := _SIMPLE.fullmatch(text):
+        value = float(text.replace(",", "."))
+        return Written(
+            math.nan if match[1] == "," else value, math.nan if match[1] == "." else value, ""
+        )
     if not (match := _NUMBER_AND_UNIT.fullmatch(visible(text).translate(_NARROW))):
         return None
     digits, unit = match.groups()
@@ -57,6 +65,8 @@ def _with_point(digits: str) -> float:
 
 def is_number(text: str) -> bool:
     """Whether a cell is a number, bare or with a known unit, judged without its column."""
+    if _DIGITS.fullmatch(text):
+        return True
     written = read_number(text)
     return written is not None and (not written.unit or written.unit in UNITS)
 

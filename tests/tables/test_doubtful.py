@@ -176,6 +176,11 @@ def test_a_bracket_need_not_be_a_unit(header):
     assert (len(data.X), data.X[0, 0]) == (121, 170)
 
 
+def test_a_correction_with_three_decimals_stays_a_decimal():
+    study = open_study(with_values(THINGS, [1e6, 70000]), corrections={(5, "b"): "70.791"})
+    assert study.dataset.X[5, 1] == 70.791
+
+
 def test_unknown_units_are_still_units():
     first = csv_file([["kind", "p (psi)", "w"], ["p", "170 psi", 60], *THINGS[1:]], "a.csv")
     assert load(first).X[0, 0] == 170

@@ -106,7 +106,9 @@ def test_mat_with_training_and_test_variables():
 
 
 def survey():
-    frame = pd.DataFrame({"grp": CODES * 1.0, "agree": np.arange(60.0) * 2 % 5 + 1, "身高": XY[:, 0]})
+    frame = pd.DataFrame(
+        {"grp": CODES * 1.0, "agree": np.arange(60.0) * 2 % 5 + 1, "身高": XY[:, 0]}
+    )
     frame["体重"] = XY[:, 1]
     return frame, {"grp": {1: "男", 2: "女", 9: "refused"}, "agree": {1: "never", 5: "always"}}
 

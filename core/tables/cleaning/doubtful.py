@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...language import Refusal
 from ...stats.arrays import Flags, Floats
-from ..layout.column import Column
+from ..layout.column import SAMPLE_ROWS, Column
 from ..layout.roles import is_sex, label_sizes
 from ..layout.table import Table
 from ..numbers import is_missing_code, read_number
@@ -77,6 +77,8 @@ def _far_codes(values: Floats) -> list[float]:
         return []
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     codes = [code for code in _CODES if low <= code <= high and (values == code).any()]
+    sample = values[:: len(values) // SAMPLE_ROWS + 1]
+    codes = [code for code in codes if not _is_among(code, sample)]
     if not codes:
         return []
     others = values[np.isfinite(values) & ~np.isin(values, codes)]
@@ -87,6 +89,12 @@ def _far_codes(values: Floats) -> list[float]:
     span = high - low
     gap = LONG_TAIL * span if span > LONG_TAIL * (third - first) else span / 2
     return [c for c in codes if span and (c > high + gap or c < low - gap or c < 0 <= low)]
+
+
+def _is_among(code: float, others: Floats) -> bool:
+    """A quick look that spares most columns a sort: many other numbers lie on both sides."""
+    others = others[~np.isin(others, _CODES)]
+    return bool(min((others < code).sum(), (others > code).sum()) > len(others) / 10)
 
 
 def wild(values: Floats) -> Flags:

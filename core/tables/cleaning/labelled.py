@@ -131,11 +131,12 @@ class Labelled:
         require_decided(self.table, column.name)
         values, reasons, _ = column.numbers
         suspect = self._suspects(column)
-        rows = np.flatnonzero(suspect)
+        rows = np.flatnonzero(suspect != 0)
         rows = rows[np.isin(suspect[rows], self._left_out(column.name))]
         rows = rows[~np.isin(rows, list(self.cleaning.restored))]
-        reasons = reasons.copy()
-        reasons[rows] = suspect[rows]
+        if len(rows):
+            reasons = reasons.copy()
+            reasons[rows] = suspect[rows]
         return Screened(values, reasons, suspect)
 
     def _suspects(self, column: Column) -> NDArray[np.uint8]:

@@ -5,11 +5,12 @@ from ...language import Refusal, language
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # By the reader's language, as in Excel. The first is taken where the bytes favour none.
 CODE_PAGES = {"en": ("cp1252", "gb18030"), "zh": ("gb18030",)}
-ASCII_SAMPLE = 10_000  # bytes; the rest of a file that is all ASCII tells no more
 
 
 def encoding_of(data: bytes, code_page: str | None) -> str | None:
     """Unicode if the bytes are that, else the code page, else a guess. None if they are no text."""
+    if data.isascii() and b"\0" not in data and not code_page:
+        return "ascii"  # the same in every candidate, and loading chardet takes a tenth of a second
     import chardet
 
     code_pages = (code_page,) if code_page else CODE_PAGES[language.get()]
@@ -18,7 +19,7 @@ def encoding_of(data: bytes, code_page: str | None) -> str | None:
             data,
             include_encodings=UNICODE + code_pages,
             no_match_encoding=code_pages[0],
-            max_bytes=ASCII_SAMPLE if data.isascii() else len(data),
+            max_bytes=len(data) or 1,
             compat_names=False,
         )["encoding"]
     except ValueError as error:

@@ -160,8 +160,7 @@ def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
 def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
     """The cells of a row with too few or too many, and whether each is surely in its column."""
     cells = _split(line, delimiter)
-    is_quoted = line.startswith('"') and line.rstrip().endswith('"')
-    if not is_quoted and (delimiter == SPACE or (delimiter == "\t" and len(cells) < width)):
+    if delimiter in ("\t", SPACE) and (len(cells) < width or delimiter == SPACE):
         unmarked = line.strip().lstrip("#%").strip()
         heading = not any(map(is_number, cells))
         # Tabs typed as spaces; or headings with a space, as in `height (cm)` and `性别 男1女0`.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,12 +44,20 @@ class Grid:
         hidden: Sequence[range] = (),
     ) -> Self:
         """`merged` holds the first row, last row and column, from 0, of cells that span rows."""
-        filled = {number: row for number, row in enumerate(rows, 1) if row.count("") < len(row)}
-        columns = [list(column) for column in zip_longest(*filled.values(), fillvalue="")]
-        numbers = np.array(list(filled), np.intp)
+        # One long list of all cells spares the garbage collector a list for each row.
+        cells: list[object] = []
+        filled, width = [], 0
+        for number, row in enumerate(rows, 1):
+            if any(row) or row.count("") < len(row):
+                if len(row) > width:
+                    cells, width = _widened(cells, width, len(row)), len(row)
+                filled.append(number)
+                cells += row if len(row) == width else [*row, *[""] * (width - len(row))]
+        columns = [cells[j::width] for j in range(width)]
+        numbers = np.array(filled, np.intp)
         for first, last, j in merged:
             start, stop = numbers.searchsorted([first + 1, last + 2])
-            if 0 <= j < len(columns) and first + 1 in filled:
+            if 0 <= j < len(columns) and first + 1 in numbers[start : start + 1]:
                 columns[j][start:stop] = [columns[j][start]] * (stop - start)
         return cls(sheet, [Cells.of(column) for column in columns], numbers, hidden=hidden)
 
@@ -73,3 +80,11 @@ class Grid:
             misaligned=(),
             lines={},
         )
+
+
+def _widened(cells: list[object], width: int, wider: int) -> list[object]:
+    """The same rows, each filled up with blanks."""
+    widened: list[object] = [""] * (len(cells) // (width or 1) * wider)
+    for j in range(width):
+        widened[j::wider] = cells[j::width]
+    return widened

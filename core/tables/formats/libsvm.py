@@ -11,12 +11,11 @@ from ..vocabulary import CLASS
 from .grid import Declared, Grid
 
 _LINE = re.compile(r"[+-]?[\d.]+(?:\s+(?:qid|\d+):[-+\d.eE]+)*")
-_HEAD_CHARACTERS = 100_000
 _HEAD_LINES = 20
 
 
 def is_libsvm(text: str) -> bool:
-    head = text[:_HEAD_CHARACTERS].splitlines()[:_HEAD_LINES]
+    head = text.split("\n", _HEAD_LINES)
     lines = list(filter(None, map(_content, head[:-1] or head)))
     if not all(map(_LINE.fullmatch, lines)):
         return False

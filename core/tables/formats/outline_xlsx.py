@@ -4,13 +4,16 @@ import re
 from typing import IO
 from xml.parsers import expat
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ...stats.arrays import Integers
 from ..cells import UNSTORED
 from ..limits import MAX_CELLS, MAX_COLUMNS
 from .outline import Outline, blocks
 
-_SMALL_COLUMNS, _SMALL_ROWS = 26, 9999
-_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,})')
-_FAR_ROW = re.compile(rb' r="[A-Z]*(\d{5,})')
+_USUAL_CELL = b'<c r="'
+_LONGEST_ADDRESS = 11  # XFD1048576 and its closing quotation mark
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 _FORMULA = re.compile(
     rb'<c r="([A-Z]+)(\d+)"([^>]*)>\s*<f\b(?:[^>]*/>|[^<]*</f>)\s*(?:<v\b[^>/]*>([^<]*))?'
@@ -19,21 +22,20 @@ _FORMULA = re.compile(
 
 def xlsx_outline(sheet: IO[bytes], is_calculated: bool) -> Outline:
     """Nearly every program writes cells in one way, in which a quick search finds all."""
-    outline = Outline(_SMALL_ROWS, _SMALL_COLUMNS)
+    outline = Outline()
     formulas: list[tuple[int, int, str | None]] = []  # row, column and stored value
-    is_usual = False
+    is_usual = True
     for block in blocks(sheet, b"<c "):
-        cells = block.count(b'<c r="')
-        is_usual = is_usual or cells > 0
-        if b"<c>" in block or cells < block.count(b"<c ") or b":c " in block:
+        text = np.frombuffer(block + bytes(2 * _LONGEST_ADDRESS), np.uint8)
+        tags = np.flatnonzero(text == ord("<"))
+        initials = text[tags + 1]
+        if not (extent := _extent(text, tags[initials == ord("c")])):
             is_usual = False
             break
-        columns = map(_column_number, map(bytes.decode, set(_FAR_COLUMN.findall(block))))
-        rows = map(int, set(_FAR_ROW.findall(block)))
-        outline.reach(max(rows, default=0), max(columns, default=0))
-        if b" hidden=" in block:
+        outline.reach(*extent)
+        if b"hidden=" in block:
             outline.hidden += [range(int(r), int(r) + 1) for r in _HIDDEN_ROW.findall(block)]
-        if b"<f" in block:
+        if (initials == ord("f")).any():
             formulas += [
                 (
                     int(row),
@@ -54,6 +56,28 @@ def xlsx_outline(sheet: IO[bytes], is_calculated: bool) -> Outline:
         if value is None or all_zero:
             outline.overwrite(row, column, UNSTORED)
     return outline
+
+
+def _extent(text: NDArray[np.uint8], tags: Integers) -> tuple[int, int] | None:
+    """The last row and column of the cells among these tags. None if one is written unusually."""
+    colons = np.flatnonzero(text == ord(":"))
+    if ((text[colons + 1] == ord("c")) & (text[colons + 2] < ord("A"))).any():  # as in <x:c>
+        return None
+    cells = tags[text[tags + 2] < ord("A")]  # and not <cols> or the like
+    if any(
+        (text[place:][cells] != byte).any() for place, byte in enumerate(_USUAL_CELL) if place > 1
+    ):
+        return None
+    row, column = np.zeros((2, len(cells)), np.int64)
+    is_open = np.ones(len(cells), dtype=bool)
+    for place in range(len(_USUAL_CELL), len(_USUAL_CELL) + _LONGEST_ADDRESS):
+        character = text[place:][cells]
+        if not (is_open := is_open & (character != ord('"'))).any():
+            return int(row.max(initial=0)), int(column.max(initial=0))
+        if (is_letter := is_open & (character > ord("9"))).any():
+            column = np.where(is_letter, 26 * column + (character & 31), column)
+        row = np.where(is_open & ~is_letter, 10 * row + (character & 15), row)
+    return None
 
 
 def _stored(value: str, is_text: bool) -> str | None:

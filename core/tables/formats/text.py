@@ -12,37 +12,38 @@ from .libsvm import is_libsvm, read_libsvm
 from .markup import is_markup, read_markup
 
 _DOCUMENTS = ("%PDF", "{\\rtf")
-_ARFF = re.compile(r"(?:\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
+_START_BYTES = 200_000  # enough to tell the format
+_ARFF = re.compile(r"(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
 
 
 def read_text(file: File, code_page: str | None) -> list[Grid]:
-    text, encoding = decoded(file, code_page)
-    if is_markup(text):
-        grids = read_markup(file.name, text)
-    elif is_libsvm(text):
-        grids = [read_libsvm(file.name, text)]
-    elif _ARFF.match(text):
+    data, encoding = as_utf_8(file, code_page)
+    start = data[:_START_BYTES].decode("utf-8", "ignore")
+    if start.startswith(_DOCUMENTS):
+        raise not_a_table(file.name)
+    if not start.strip() and not data.decode().strip():
+        raise Refusal("{file} is empty. Choose the file that holds the data.", file=file.name)
+    if is_markup(start):
+        grids = read_markup(file.name, data.decode())
+    elif is_libsvm(start):
+        grids = [read_libsvm(file.name, data.decode())]
+    elif _ARFF.match(start):
         from .arff import read_arff
 
-        grids = [read_arff(file.name, text)]
+        grids = [read_arff(file.name, data.decode())]
     else:
         from .delimited import read_delimited
 
-        is_utf_8 = encoding in ("ascii", "utf-8")
-        grids = [read_delimited(file.name, file.data if is_utf_8 else text.encode())]
+        grids = [read_delimited(file.name, data)]
     return [replace(grid, encoding=encoding) for grid in grids]
 
 
-def decoded(file: File, code_page: str | None) -> tuple[str, str]:
-    """The file's text, and its encoding."""
+def as_utf_8(file: File, code_page: str | None) -> tuple[bytes, str]:
+    """The file's text, and the encoding that it had."""
     if (encoding := encoding_of(file.data, code_page)) is None:
         raise not_a_table(file.name)
     try:
-        text = file.data.decode(encoding)
+        text = "" if encoding == "ascii" else file.data.decode(encoding)
     except UnicodeDecodeError as error:
         raise undecodable(file.name, encoding) from error
-    if text.startswith(_DOCUMENTS):
-        raise not_a_table(file.name)
-    if not text or text.isspace():
-        raise Refusal("{file} is empty. Choose the file that holds the data.", file=file.name)
-    return text, encoding
+    return file.data if encoding in ("ascii", "utf-8") else text.encode(), encoding

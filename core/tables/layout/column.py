@@ -96,10 +96,12 @@ class Column:
         """A row counter or a student number."""
         if self.names_rows or IDENTIFIER.search(fold(self.name)):
             return True
+        if self.term or (self.sample_values % 1 > 0).any():
+            return False
         first = self.cells.take(slice(SAMPLE_ROWS))
         values = self._read(first, _read_texts(first)).values if self.is_numeric else first.numbers
         values = values[np.isfinite(values)]
-        if self.term or len(values) < 3 or (values % 1).any():
+        if len(values) < 3 or (values % 1).any():
             return False
         steps, many = np.diff(values), len(values) >= 20
         if (steps == 1).mean() > 0.75:

@@ -17,6 +17,7 @@ from .heading import Head
 _COMMENT = re.compile(
     r"\s*(?:#+|%+|//)\s*(?:(?:columns?|fields?|format|列名?|字段)\s*[:：])?(.*)", re.I
 )
+_ALL_QUOTED = re.compile(r'(?:"[^"]+"\s*)+')
 _SEPARATORS = (r"\t", r"\|", "[;；]", "[,，、]", r"\s{2,}")
 
 
@@ -52,7 +53,10 @@ def mended(
 
     # R writes no heading over its row names, so its header is one cell short.
     names = [name for name in header.names if name]
-    is_short = len(names) + 1 == len(filled) and list(header.names[: len(names)]) == names
+    is_from_left = list(header.names[: len(names)]) == names
+    if _ALL_QUOTED.fullmatch(line):
+        names = [visible(name) for name in re.findall('"([^"]+)"', line)]
+    is_short = len(names) + 1 == len(filled) and is_from_left
     ends_early = line and not line.rstrip(" ").endswith(grid.delimiter or "")
     if is_short and ends_early and could_name_rows(data[filled[0]]):
         return placed(header.row, ["", *names])

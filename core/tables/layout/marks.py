@@ -31,8 +31,12 @@ def column_mark(cells: Cells, texts: Sequence[Written], file_mark: Mark | None) 
 
 
 def _reach(others: Floats, thousands: Floats) -> bool:
-    near = np.unique(others[others >= thousands.min() / NEAR_FACTOR])
-    return not all(map(is_missing_code, near))
+    """Whether the other numbers come near the thousands, and have no fractions near the units."""
+    small = others[others < thousands.max() / 1000 * NEAR_FACTOR]
+    if (small != np.floor(small)).any():
+        return False
+    low, high = thousands.min() / NEAR_FACTOR, thousands.max() * NEAR_FACTOR
+    return not all(map(is_missing_code, np.unique(others[(others >= low) & (others <= high)])))
 
 
 def shows_point(sample: Cells) -> bool:
@@ -49,16 +53,15 @@ def with_doubts_as_text(cells: Cells, sample: Cells, comma: bool) -> Cells:
     """
     if not cells.writing or (not comma and shows_point(sample)):
         return cells
-    sizes = np.abs(cells.numbers)
-    small = (sizes >= 1) & (sizes < 1000)
-    fractional = small & (sizes != np.floor(sizes))
+    fractional = np.floor(cells.numbers) < cells.numbers
     if not fractional.any():  # but 1.000 is a whole number as it stands
         seen = sample.written(np.flatnonzero(np.abs(sample.numbers) < 1000))
         if "." not in "".join(seen):
             return cells
-    elif not comma and not _reach(sizes[~fractional], 1000 * sizes[fractional]):
+    sizes = np.abs(cells.numbers)
+    if fractional.any() and not (comma or _reach(sizes[~fractional], 1000 * sizes[fractional])):
         return cells
-    rows = np.flatnonzero(small)
+    rows = np.flatnonzero((sizes >= 1) & (sizes < 1000))
     pairs = zip(rows.tolist(), cells.written(rows), strict=True)
     doubts = {row: text for row, text in pairs if _MAY_GROUP.fullmatch(text)}
     return cells.replace(doubts) if doubts else cells

@@ -27,6 +27,7 @@ FEWEST_ROWS = 4  # of data from which results could be worked out
 SMALL_TABLE = 15  # rows
 MOST_SMALL_TABLES = 20
 MOST_LABEL_COLUMNS = 3
+MOST_ROWS_FOR_MEANS = 10_000  # nobody types means right below a longer table
 # A number agrees with a statistic within this many standard deviations. A person's numbers all do
 # so by chance about as often as the product of their misses; below CHANCE, they are no person's.
 NEAR = 0.2
@@ -90,9 +91,12 @@ class _Sheet:
     @lazy
     def runs(self) -> list[range]:
         """The rows between empty rows, repeated headers and the starts of blocks."""
-        breaks = np.diff(self.rows) != 1
-        breaks |= self.skipped[1:] == Reason.REPEATED_HEADER
-        edges = [0, *(np.flatnonzero(breaks) + 1).tolist(), len(self.rows)]
+        starts = np.flatnonzero(self.skipped == Reason.REPEATED_HEADER)
+        if not (self.rows[1:] > self.rows[:-1]).all() or self.rows[-1] - self.rows[0] >= len(
+            self.rows
+        ):
+            starts = np.union1d(starts, np.flatnonzero(np.diff(self.rows) != 1) + 1)
+        edges = [0, *starts[starts > 0].tolist(), len(self.rows)]
         is_spaced = len(edges) > max(len(self.rows) / 2, MOST_SMALL_TABLES)
         return [range(len(self.rows))] if is_spaced else [range(*pair) for pair in pairwise(edges)]
 
@@ -146,25 +150,36 @@ class _Sheet:
 
     def last_results(self, found: Flags) -> list[int]:
         """With no gap and no caption, only totals or one row of means for each class stand out."""
-        end = len(found) - int(found[::-1].argmin())
+        end = len(found) - int(found[-1] and found[::-1].argmin())
         if end <= FEWEST_ROWS:
             return []
-        totals = [
-            c for c in self.filled if np.isfinite(c.cells.numbers[end - 1]) and c in self.measures
-        ]
+        totals = [c for c in self.measures if np.isfinite(c.cells.numbers[end - 1])]
         if totals and all(_is_total(column.cells.numbers[:end]) for column in totals):
             return [end - 1]
-        for column in self.labels[:1] if SMALL_TABLE < end < 10_000 else ():
-            last = range(max(end - len(class_sizes(column)), 0), end)
-            one_each = len({column.cells.text(row) for row in last}) == len(last)
-            if one_each and self._chance(last, every=True) < CHANCE**2:
-                return list(last)
+        for column in self.labels[:1] if SMALL_TABLE < end < MOST_ROWS_FOR_MEANS else ():
+            start = max(end - len(class_sizes(column)), 0)
+            if self._are_class_means(spellings(column.cells)[1][:end], start):
+                return list(range(start, end))
         return []
+
+    def _are_class_means(self, labels: Integers, start: int) -> bool:
+        """Whether the rows from `start` on hold the mean of each label above them, once."""
+        if len(set(labels[start:].tolist())) < len(labels) - start or not self.measures:
+            return False
+        chance = 1.0
+        for row, label in enumerate(labels[start:], start):
+            for column in self.measures[:MOST_COUNTED]:
+                values = column.numbers.values
+                own = values[:start][(labels[:start] == label) & np.isfinite(values[:start])]
+                if len(own) < FEWEST_ROWS or not abs(values[row] - own.mean()) < NEAR * own.std():
+                    return False
+                chance *= abs(values[row] - own.mean()) / own.std()
+        return chance < CHANCE**2
 
     def are_worked_out(self, rows: Sequence[int]) -> bool:
         return self._chance(rows) < CHANCE
 
-    def _chance(self, rows: Sequence[int], every: bool = False) -> float:
+    def _chance(self, rows: Sequence[int]) -> float:
         """How often people's numbers would be this near to statistics of the data."""
         others = self.data.copy()
         others[list(rows)] = False
@@ -183,8 +198,7 @@ class _Sheet:
             miss = min(misses, default=np.inf)
             chances.append(miss ** min(known.sum(), MOST_COUNTED) if miss < NEAR else 1)
         near = sum(chance < 1 for chance in chances)
-        enough = near == len(rows) if every else 2 * near >= len(chances)
-        return float(np.prod(chances)) if enough else 1
+        return float(np.prod(chances)) if 2 * near >= len(chances) else 1
 
     def _groups(self, row: int, others: Flags) -> Iterator[Flags]:
         """The rows that a result may be about: all, or those with its label or else any label."""

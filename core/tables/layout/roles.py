@@ -103,6 +103,8 @@ def test_label(column: Column) -> str | None:
     )
     if column.is_numeric and not (says_training or says_testing or column.legend):
         return None
+    if np.count_nonzero(column.sample.counts) > MAX_CLASSES:
+        return None
     sizes = label_sizes(column)
     if not 2 <= len(sizes) <= 3:
         return None

@@ -88,6 +88,8 @@ def _repeating(columns: Sequence[Column]) -> Blocks:
 
 def _under_titles(columns: Sequence[Column], forced: bool) -> Blocks:
     """Where the only header names each block. If `forced`, a block may be a single column."""
+    if all(column.name for column in columns) and not forced:
+        return []
     own = [column for column in columns if column.is_numeric and not column.is_identifier]
     titled = [place for place, column in enumerate(own) if column.name]
     width = len(own) // max(len(titled), 1)

@@ -135,7 +135,7 @@ def test_the_error_of_classes_far_apart(apart):
 
 
 def test_shrinkage_keeps_a_spherical_covariance_spherical():
-    own = np.array([X[Y == c].var(axis=0).mean() for c in range(3)])
+    own = np.array([X[c == Y].var(axis=0).mean() for c in range(3)])
     model = fit(X, Y, covariance="spherical", shrinkage=0.3)
     expected = (0.7 * own + 0.3 * own.mean())[:, None, None] * np.eye(4)
     np.testing.assert_allclose(model.covariances, expected)

@@ -1,11 +1,12 @@
 """A visitor's session: what a refusal and Undo leave alone."""
 
-from core.edits import apply_edit, points_of, with_classes
+from core import Cleaning, open_study
+from core.edits import apply_edit, points_of, read_again, with_classes
 from core.presets import preset
 from core.settings import Settings
 from core.study import Study
 from core.work import Work
-from samples import TABLE, csv_file
+from samples import HEADER, TABLE, csv_file
 from ui.session import Session
 
 
@@ -39,3 +40,17 @@ def test_a_change_that_breaks_the_model_is_refused():
     session.attempt(lambda: with_classes(session.study, ["男"]))
     assert "only one class" in str(session.refused.refusal)
     assert session.work is before
+
+
+def test_corrections_stay_on_their_cells_when_the_reading_changes():
+    study = open_study(
+        csv_file([["note"], *TABLE]),
+        corrections={(4, HEADER[3]): "71"},
+        cleaning=Cleaning(dropped=frozenset({2})),
+    )
+    for header_row in (2, 0):
+        again = read_again(study, header_row=header_row)
+        [(row, column)] = again.settings.corrections
+        assert (again.table.rows[row], again.table.find(4).name) == (7, column)
+        assert again.table.rows[[*again.settings.cleaning.dropped]].tolist() == [5]
+    assert read_again(study, layout="columns").settings.corrections == {}

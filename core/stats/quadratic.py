@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats
+from .arrays import Floats, as_floats
 from .gaussians import Forms
 
 # The tail is a contour integral along a ray from the saddle point, summed at log-spaced radii.
@@ -113,4 +113,4 @@ def chi_square_tail(squares: Floats, freedom: int) -> Floats:
     tails = np.array([math.erfc(h**0.5) for h in halves.tolist()]) if freedom % 2 else 0 * halves
     for power in np.arange(freedom % 2 / 2, freedom / 2):
         tails += np.exp(power * np.log(halves) - halves - math.lgamma(power + 1))
-    return np.minimum(tails, 1)
+    return as_floats(np.minimum(tails, 1))

@@ -20,6 +20,10 @@ _DIGITS = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{1,30})?")
 _WITH_POINT = re.compile(
     r"(?:[+-] ?)?(?:[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d*)(?:\.\d*)?(?:[eE][+-]?\d+)?"
 )
+_CURRENCY = re.compile("[$€£¥￥]")
+_AMOUNT = re.compile(
+    r"(?P<open>\()?-?(?P<currency>[$€£¥]?) ?-?(?P<digits>[0-9][0-9.,]*)(?(open)\)|-?)"
+)
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _SEPARATORS = str.maketrans("", "", ",' ")
 
@@ -56,6 +60,15 @@ def read_number(text: str) -> Written | None:
     return Written(point, comma, unit and unit_named(unit))
 
 
+def read_amount(text: str) -> Written | None:
+    """As accounts write it: `$4.70`, and a negative number as `(1.5)` or `1.5-`."""
+    text = visible(text).translate(_NARROW).replace("￥", "¥")
+    if not (match := _AMOUNT.fullmatch(text)) or not (written := read_number(match["digits"])):
+        return None
+    sign = -1 if match["open"] or "-" in text else 1
+    return Written(sign * written.point, sign * written.comma, match["currency"])
+
+
 def _with_point(digits: str) -> float:
     if not _WITH_POINT.fullmatch(digits):
         return math.nan
@@ -67,7 +80,7 @@ def is_number(text: str) -> bool:
     """Whether a cell is a number, bare or with a known unit, judged without its column."""
     if _DIGITS.fullmatch(text):
         return True
-    written = read_number(text)
+    written = read_number(text) or (read_amount(text) if _CURRENCY.search(text) else None)
     return written is not None and (not written.unit or written.unit in UNITS)
 
 

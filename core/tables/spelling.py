@@ -30,10 +30,12 @@ def class_keys(texts: Sequence[str], counts: Integers) -> list[str]:
     keys = [class_key(text) for text in texts]
     written: dict[str, set[str]] = {}
     for key, text, count in zip(keys, texts, counts, strict=True):
-        if "." in key and count > 1 and re.fullmatch(r"\d+\.\d+", text):
-            written.setdefault(key, set()).add(text)
+        if "." in key and count > 1 and re.fullmatch(r"\d+[.,]\d+", text):
+            written.setdefault(key, set()).add(text.replace(",", "."))
     return [
-        text if len(forms := written.get(key, ())) > 1 and text in forms else key
+        own
+        if len(forms := written.get(key, ())) > 1 and (own := text.replace(",", ".")) in forms
+        else key
         for key, text in zip(keys, texts, strict=True)
     ]
 

@@ -31,6 +31,7 @@ UNITS = _spelled(
         "元": "",
         "°c": "",
         "%": "",
+        **dict.fromkeys("$€£¥", ""),
     }
 )
 # These count only in a header's brackets. A cell such as `24h` is as often a name as a number.

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import expect
 
 from harness import settle
 
@@ -124,3 +125,7 @@ def numbers(text):
 
 def training_errors(page):
     return numbers(page.get_by_text("Training error").inner_text())[0]
+
+
+def used(page, count, rows):
+    expect(page.get_by_text(f"{count} of {rows} rows used")).to_be_visible()

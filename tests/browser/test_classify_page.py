@@ -118,7 +118,7 @@ def test_click_hover_type_and_remove(visit):
 
     box(page, "身高").fill("140")
     page.get_by_role("button", name="Classify point").click()
-    expect(page.get_by_text("Give a number.")).to_be_visible()
+    expect(page.get_by_text("Give one number in each box")).to_be_visible()
     actions.type_value(page, "体重", 45.5)
     assert verdict(page).startswith("(140, 45.5) is 女")
     assert ranges(page)[0, 0] < 140

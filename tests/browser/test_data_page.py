@@ -2,30 +2,16 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import actions
-from actions import choose, press
+from actions import choose, press, used
 from core import load
 from core.examples import DATA
 from harness import go_to, settle, upload
 from samples import HEADER, ROWS, TABLE, rewritten, text, with_cell, xlsx
 
 ROW_HEIGHT, HEADER_HEIGHT = 28, 34
-
-
-@pytest.fixture
-def file(tmp_path):
-    def write(name, data):
-        (tmp_path / name).write_bytes(data)
-        return tmp_path / name
-
-    return write
-
-
-def used(page, count, rows):
-    expect(page.get_by_text(f"{count} of {rows} rows used")).to_be_visible()
 
 
 def cell(page, x, row):
@@ -42,7 +28,7 @@ def test_upload_the_survey_and_classify_the_labs_points(visit, file):
     expect(page.locator(".bl-table tr", has_text="131")).to_contain_text(
         "not in the header's legend"
     )
-    press(page, "Keep the wild values (1)")
+    press(page, "Keep the wild values and codes (1)")
     press(page, "See the boundary →")
     expect(page.get_by_text("作业数据.xls: 347 of 350 rows used")).to_be_visible()
     expect(page.locator(".bl-points b")).to_have_text(["男 male", "女 female"])
@@ -125,7 +111,7 @@ def test_sheet_override(visit, file):
     expect(page.get_by_test_id("stAlert")).to_contain_text("has data on the sheets all, half")
     press(page, "All sheets together")
     used(page, 90, 90)
-    press(page, "Sheet, header and decimal mark")
+    press(page, "Reading options")
     choose(page, "Sheet", "half")
     used(page, 30, 30)
 

@@ -52,6 +52,9 @@ SHEETS = {
     "a maximum under names": [["Name", *HEAD], *NAMED, ["Max", "", *np.max(XY, axis=0).tolist()]],
     "means beside": beside([HEAD, *PEOPLE], [HEAD, *MEANS]),
     "means beside, with no gap": beside([HEAD, *PEOPLE], [HEAD, *MEANS, *DEVIATIONS], gap=0),
+    "means beside an empty row": beside(
+        [HEAD, PEOPLE[0], [], *PEOPLE[1:]], [HEAD, MEANS[0], [], MEANS[1]]
+    ),
     "means on the left": beside([HEAD, *MEANS], [HEAD, *PEOPLE]),
     "rounded means beside": beside(
         [HEAD, *PEOPLE], [HEAD, *([s, round(h), round(w)] for s, h, w in MEANS)]
@@ -242,6 +245,7 @@ SPLIT = {
     "train": marked("train", "T", "F"),
     "is_test": marked("IsTest", "no", "yes"),
     "是否训练集": marked("是否训练集", "是", "否"),
+    "with a row of units": marked("is_train", 1, 0).replace(b"\n", b"\n-,-,-,-\n", 1),
     "split": marked("split", "train", "test"),
     "用途": marked("用途", "训练集", "测试集"),
 }

@@ -26,9 +26,9 @@ def test_a_wild_value_is_kept_outside_body_measurements():
     assert len(load(file).X) == 60
     assert rows_left_out(load(file, drop_wild=True)) == [2]
     study = open_study(file)
-    assert [str(note.reason)[:4] for note in study.dataset.notes(study.dataset.suspects)][
-        0
-    ] == "wild"
+    assert (
+        next(str(note.reason)[:4] for note in study.dataset.notes(study.dataset.suspects)) == "wild"
+    )
     men = [row[2] for row in THINGS[2:] if row[0] == "p"]
     said = str(remarks.wild_text(study, study.features))
     assert "kept: 1." in said
@@ -109,6 +109,7 @@ def labelled(*labels, gap=None):
         (labelled("yes", "no", "NA"), ("no", "yes")),
         (labelled(1, 2, -999), ("1", "2")),
         (labelled("1.1", "1.10", "1.2"), ("1.1", "1.10", "1.2")),
+        (labelled("(1)", "(2)"), ("(1)", "(2)")),
         (labelled("1", "1.0", "2", "02"), ("1", "2")),
         (labelled("0.50", "1.50"), ("0.5", "1.5")),
     ],
@@ -179,6 +180,19 @@ def test_a_bracket_need_not_be_a_unit(header):
 def test_a_correction_with_three_decimals_stays_a_decimal():
     study = open_study(with_values(THINGS, [1e6, 70000]), corrections={(5, "b"): "70.791"})
     assert study.dataset.X[5, 1] == 70.791
+
+
+@pytest.mark.parametrize("negative", ["({})", "{}-", "-${}", "$-{}"])
+def test_amounts_as_accounts_write_them(negative):
+    sign = "$" * ("$" in negative)
+    rows = [
+        ["kind", "a"],
+        ["p", f"{sign}1.5"],
+        ["p", negative.format(2.5)],
+        ["q", f"{sign}3"],
+        ["q", f"{sign}4"],
+    ]
+    assert load(csv_file(rows)).X[:, 0].tolist() == [1.5, -2.5, 3, 4]
 
 
 def test_unknown_units_are_still_units():

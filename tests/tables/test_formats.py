@@ -49,6 +49,8 @@ def commented(comment, delimiter):
 SHUFFLED = [place * 7 % 61 for place in range(1, 61)]
 FILES = {
     "R, tabs": named_rows("\t", SHUFFLED),
+    "R, tabs and a name with a space": named_rows("\t", SHUFFLED).replace(b"kind", b"the kind"),
+    "libsvm with CR": lines("{code} 1:{1} 2:{2}").replace("\n", "\r").encode(),
     "R, commas": named_rows(",", NAMES),
     "R, spaces and quotes": named_rows(" ", SHUFFLED, '"'),
     "R's write.csv": text(
@@ -358,7 +360,7 @@ def test_a_readers_library_is_imported_only_for_its_format():
         "pyarrow",
     }
     program = "import sys, core; core.load(sys.argv[1]); print(*sys.modules)"
-    for file, needed in (("iris.csv", {"chardet", "pyarrow"}), ("simulated-survey.xls", {"xlrd"})):
+    for file, needed in (("iris.csv", {"pyarrow"}), ("simulated-survey.xls", {"xlrd"})):
         command = [sys.executable, "-c", program, ROOT / "data" / file]
         assert (
             libraries & set(subprocess.check_output(command, cwd=ROOT, text=True).split()) == needed

@@ -15,7 +15,7 @@ _HEAD_LINES = 20
 
 
 def is_libsvm(text: str) -> bool:
-    head = text.split("\n", _HEAD_LINES)
+    head = re.split("[\r\n]+", text, maxsplit=_HEAD_LINES)
     lines = list(filter(None, map(_content, head[:-1] or head)))
     if not all(map(_LINE.fullmatch, lines)):
         return False

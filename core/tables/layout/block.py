@@ -20,6 +20,8 @@ from .side_by_side import as_one_list
 from .strays import mark_strays
 from .table import Layout, Origin
 
+TITLE_ROWS = 4  # the titles of blocks are looked for this far above the header
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -98,8 +100,11 @@ def _header(file: str, grid: Grid, filled: Integers, header_row: int | None) -> 
     header = NO_HEADER
     if heading:
         row = int(first[heading[-1]])
-        above = filled[filled < row][-1:]
-        titles = [cells.text(line) for line in above for cells in grid.columns]
+        above = (
+            [cells.text(r) for cells in grid.columns]
+            for r in filled[: filled.searchsorted(row)][::-1][:TITLE_ROWS]
+        )
+        titles = next((cells for cells in above if sum(map(bool, cells)) > 1), [])
         header = Header(row, head.names(heading), titles)
     return header if header_row == 0 else mended(file, grid, header, head, first, not header_row)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...lazy import lazy
 from ...stats.arrays import Floats, Integers
 from ..cells import BLANK, NUMBER, UNSTORED, Cells
-from ..numbers import Mark, Written, read_number
+from ..numbers import Mark, Written, read_amount, read_number
 from ..reasons import Reason
 from ..spelling import read_legend
 from ..units import UNITS, split_header, stated_unit, unit_named
@@ -137,4 +137,13 @@ class Column:
 
 def _read_texts(cells: Cells) -> dict[int, Written | None]:
     present = np.flatnonzero(cells.counts[1:]) + 1
-    return {code: read_number(cells.texts[code]) for code in present.tolist()}
+    texts = {code: cells.texts[code] for code in present.tolist()}
+    read = {code: read_number(text) for code, text in texts.items()}
+    unread = (code for code, written in read.items() if not written or written.unit == "-")
+    amounts = {code: amount for code in unread if (amount := read_amount(texts[code]))}
+    # Alone in their column, (1) and (2) are names rather than negative numbers.
+    if amounts and not (
+        any(read.values()) or any(a.unit for a in amounts.values()) or (cells.codes == NUMBER).any()
+    ):
+        return read
+    return read | amounts

@@ -1,5 +1,6 @@
 """Header lines of text files that are not cut as their rows are: comments, and R's short header."""
 
+import csv
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,20 +12,19 @@ from ...stats.arrays import Integers
 from ..cells import BLANK, Cells
 from ..formats.grid import Grid
 from ..numbers import is_number
-from ..vocabulary import HEADING_GAP, visible
+from ..vocabulary import HEADING_GAP, IDENTIFIER, fold, visible
 from .heading import Head
 
 _COMMENT = re.compile(
     r"\s*(?:#+|%+|//)\s*(?:(?:columns?|fields?|format|列名?|字段)\s*[:：])?(.*)", re.I
 )
-_ALL_QUOTED = re.compile(r'(?:"[^"]+"\s*)+')
 _SEPARATORS = (r"\t", r"\|", "[;；]", "[,，、]", r"\s{2,}")
 
 
 class Header(NamedTuple):
     row: int | None  # its last row, as an index into the grid
     names: Sequence[str]  # one for each of the grid's columns, or none at all
-    titles: Sequence[str] = ()  # the cells of the row above it
+    titles: Sequence[str] = ()  # the nearest row above it that has several cells
 
 
 NO_HEADER = Header(None, ())
@@ -52,14 +52,11 @@ def mended(
         return header
 
     # R writes no heading over its row names, so its header is one cell short.
-    names = [name for name in header.names if name]
-    is_from_left = list(header.names[: len(names)]) == names
-    if _ALL_QUOTED.fullmatch(line):
-        names = [visible(name) for name in re.findall('"([^"]+)"', line)]
-    is_short = len(names) + 1 == len(filled) and is_from_left
-    ends_early = line and not line.rstrip(" ").endswith(grid.delimiter or "")
-    if is_short and ends_early and could_name_rows(data[filled[0]]):
-        return placed(header.row, ["", *names])
+    spaced = " ".join(line.split()) if grid.delimiter == " " else line
+    cut = next(csv.reader([spaced], delimiter=grid.delimiter or ",", skipinitialspace=True), [])
+    is_short = len(cut) + 1 == len(filled) and cut and all(cut) and not _COMMENT.match(line)
+    if is_short and not _heads_row_names(cut[0]) and could_name_rows(data[filled[0]]):
+        return placed(header.row, ["", *map(visible, cut)])
     if header.row in grid.misaligned:
         if _COMMENT.match(line):
             return NO_HEADER
@@ -68,10 +65,14 @@ def mended(
             "cells. Separate the names with tabs, or write each without spaces.",
             row=int(grid.rows[header.row]),
             file=file,
-            headings=len(names),
+            headings=sum(map(bool, header.names)),
             cells=len(filled),
         )
     return header
+
+
+def _heads_row_names(name: str) -> bool:
+    return bool(IDENTIFIER.search(fold(name))) or fold(name) in ("name", "姓名")
 
 
 def could_name_rows(cells: Cells) -> bool:

@@ -177,12 +177,14 @@ class _Sheet:
         return chance < CHANCE**2
 
     def are_worked_out(self, rows: Sequence[int]) -> bool:
-        return self._chance(rows) < CHANCE
+        """From the rows that are surely data, or from all rows above them."""
+        sure, above = self.data.copy(), self.skipped == 0
+        sure[list(rows)] = above[rows[0] :] = above[list(self.words)] = False
+        choices = [sure] if (sure == above).all() else [sure, above]
+        return any(self._chance(rows, others) < CHANCE for others in choices)
 
-    def _chance(self, rows: Sequence[int]) -> float:
-        """How often people's numbers would be this near to statistics of the data."""
-        others = self.data.copy()
-        others[list(rows)] = False
+    def _chance(self, rows: Sequence[int], others: Flags) -> float:
+        """How often people's numbers would be this near to statistics of the others."""
         if others.sum() < FEWEST_ROWS or not self.measures:
             return 1
         values = np.column_stack([column.numbers.values for column in self.measures])

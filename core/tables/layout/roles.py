@@ -106,6 +106,10 @@ def test_label(column: Column) -> str | None:
     if np.count_nonzero(column.sample.counts) > MAX_CLASSES:
         return None
     sizes = label_sizes(column)
+    if len(sizes) > 2:  # a stray cell, as in a row of units or totals
+        sizes = Counter(
+            {key: size for key, size in sizes.items() if size > 1 and key != class_key(column.name)}
+        )
     if not 2 <= len(sizes) <= 3:
         return None
     words = {key: _SET_WORDS.sub("", fold(column.legend.get(key, key))) for key in sizes}

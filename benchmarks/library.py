@@ -16,9 +16,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from common import ROOT, duration, print_header, print_row, seconds, simulated_people
 
 from core import fit, leave_one_out
-from core.stats.curves import Protocol, learning_curve
-from core.stats.fitting import Sample
-from core.stats.recipe import Recipe
+from core.models.curves import Protocol, learning_curve
+from core.models.gaussian.learner import Gaussian
+from core.stats.sample import Sample
 
 SHAPES = [(500, 2, 2), (20_000, 10, 3), (50_000, 30, 5), (1_000_000, 5, 2), (100_000, 50, 3)]
 
@@ -59,7 +59,7 @@ def evaluation() -> None:
     sizes, protocol = (10, 15, 20, 30, 40, 45), Protocol("random", "all", repeats=200)
 
     def batched() -> object:
-        return learning_curve(Sample.of(X, y), Recipe(), np.full((1, 2), 0.5), sizes, protocol)
+        return learning_curve(Sample.of(X, y), Gaussian(), np.full((1, 2), 0.5), sizes, protocol)
 
     def loop() -> object:
         random, errors = np.random.default_rng(0), []

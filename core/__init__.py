@@ -1,19 +1,20 @@
 """BayesLab's library: everything that runs without a browser."""
 
-from .classification import classify
-from .estimation import estimate
-from .evaluation import overview
-from .iris_lab import all_curves
-from .language import Refusal
-from .opening import load, open_study
-from .settings import Belief, Lab
-from .stats.fitting import fit, from_parameters
-from .stats.model import Model
-from .stats.theory import bayes_error
-from .stats.validation import leave_one_out
+from .analysis.classification import classify
+from .analysis.estimation import estimate
+from .analysis.evaluation import overview, roc_curve
+from .analysis.normality import check_normality
+from .analysis.training_size import all_curves
+from .base.language import Refusal
+from .models.gaussian.given import from_parameters
+from .models.gaussian.model import Model
+from .models.gaussian.theory import bayes_error
+from .models.methods import fit, leave_one_out
 from .tables.cleaning.dataset import Dataset
 from .tables.cleaning.labelled import Cleaning
 from .tables.layout.reading import Reading
+from .work.opening import load, open_study
+from .work.settings import Belief, Lab
 
 __all__ = [
     "Belief",
@@ -25,6 +26,7 @@ __all__ = [
     "Refusal",
     "all_curves",
     "bayes_error",
+    "check_normality",
     "classify",
     "estimate",
     "fit",
@@ -33,4 +35,5 @@ __all__ = [
     "load",
     "open_study",
     "overview",
+    "roc_curve",
 ]

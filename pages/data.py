@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from core.classification import classify
+from core.analysis.classification import classify
+from core.base.language import _
 from core.figures.data import class_shares, scatter_matrix
-from core.language import _
 from ui.controls import fold
 from ui.data import classes, codes, editor, reading, record, sources, split
 from ui.live import show_scene
@@ -17,7 +17,7 @@ from ui.shell import PAGES, begin_page
 
 session = begin_page()
 study = session.study
-data = None if fault(study, lambda study: study.dataset.used) else study.overview
+data = None if fault(study, lambda study: study.dataset.used) else study.all_measurements
 
 source, columns, shares = st.columns([1.1, 1.1, 1], gap="medium")
 with source:

@@ -1,20 +1,21 @@
 """Estimate: one feature's histograms, and its maximum-likelihood and Bayesian estimates."""
 
+from itertools import chain
+
 import streamlit as st
 
-from core import summaries
-from core.estimation import estimate_all
+from core.analysis.estimation import estimate
+from core.base.language import _
 from core.figures.estimate import estimate_scene
 from core.figures.learning import learning_scene
-from core.language import _
+from core.topics.estimates import bayesian, likelihood
 from ui import controls
+from ui.blocks import show
 from ui.interval import ask_interval
 from ui.live import show_scene
 from ui.model_controls import divisor_switch, feature_titles, variance_switch
-from ui.model_details import show_estimates
 from ui.notices import rows_in_use
 from ui.shell import begin_page
-from ui.text import markdown, show_table
 
 session = begin_page()
 study = session.study
@@ -41,25 +42,12 @@ rows_in_use(session, study.using([feature]))
 
 show_scene(estimate_scene(study), session.confirmed)
 
-st.subheader(_("Estimates of all features"), anchor=False)
-estimates, faults = estimate_all(study, [*study.measurements, feature])
-show_table(summaries.all_estimates(estimates, study.settings.ddof))
-st.caption(
-    _(
-        "Dividing by N gives the maximum-likelihood variance, and by N − 1 the unbiased one. The "
-        "Bayesian estimate uses each class's first N rows."
-    )
-)
-for fault in faults:
-    st.caption(markdown(fault))
-
+listed = [*study.measurements, feature]
+show(chain(likelihood(study, listed, [feature]), bayesian(study, listed, [feature])), "estimates")
 controls.fold(
     _("As rows arrive"),
     "learning",
-    lambda: show_scene(learning_scene(estimates[feature], feature), key="learning", height=420),
-)
-controls.fold(
-    _("The formulas, with your numbers"),
-    "estimates",
-    lambda: show_estimates(estimates[feature], study.settings.ddof),
+    lambda: show_scene(
+        learning_scene(estimate(study, feature), feature), key="learning", height=420
+    ),
 )

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core import iris_lab
-from core.classification import classify
-from core.language import _
+from core.analysis import training_size
+from core.analysis.classification import classify
+from core.base.language import _
 from ui import controls, model_controls
 from ui.evaluate import errors, ranking, scoring, sizes
 from ui.notices import rows_in_use
@@ -15,8 +15,7 @@ study = session.study
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="controls"):
     model_controls.feature_list(session)
-    model_controls.covariance_select(session, width=190)
-    model_controls.divisor_switch(session)
+    model_controls.method_controls(session, plot=False)
     model_controls.model_menu(session, plot=False)
 rows_in_use(session, study.dataset)
 
@@ -35,7 +34,7 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
     st.button(
         _("Set up the Iris lab"),
         on_click=session.attempt,
-        args=(lambda: iris_lab.with_handout(study),),
+        args=(lambda: training_size.with_handout(study),),
         help=_("All features, divisor N − 1, every protocol, and priors 0.5/0.5 against 0.7/0.3."),
     )
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.language import _
+from core.base.language import _
 from ui import controls
 from ui.notices import rows_in_use
 from ui.report.check import show_check

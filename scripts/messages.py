@@ -1,4 +1,4 @@
-"""Bring core/locale/zh.po in line with the source: add new messages, drop unused ones."""
+"""Bring core/base/locale/zh.po in line with the source: add new messages, drop unused ones."""
 
 import ast
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from babel.messages.pofile import read_po, write_po
 
 from environment import ROOT
 
-CATALOGUE = ROOT / "core" / "locale" / "zh.po"
+CATALOGUE = ROOT / "core" / "base" / "locale" / "zh.po"
 MARKERS = {"_", "Text", "Refusal", "translate"}
 
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from core.language import language
+from core.base.language import language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("seeded")

@@ -5,11 +5,11 @@ import pytest
 from scipy import stats
 
 from core import Refusal
-from core.classification import classify
-from core.estimation import estimate, with_interval
-from core.settings import Belief, Settings
-from core.stats.bayesian import NormalWishart, update_mean
-from core.study import Study
+from core.analysis.classification import classify
+from core.analysis.estimation import estimate, with_interval
+from core.models.gaussian.bayesian import NormalWishart, update_mean
+from core.work.settings import Belief, Settings
+from core.work.study import Study
 from samples import TABLE, X, Y, csv_file
 
 MIDGES = [1.64, 1.70, 1.72, 1.74, 1.82, 1.82, 1.82, 1.90, 2.08]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core import Model, fit
-from core.formulas import equation
-from core.stats.boundary import conic_between as boundary
+from core.models.gaussian.boundary import conic_between as boundary
+from core.topics.formulas import equation
 from samples import X, Y
 
 
@@ -45,7 +45,7 @@ def test_shapes_in_any_unit(mean, variances, prior, shape, unit, origin):
     turn = unit * np.array([[0.6, -0.8], [0.8, 0.6]])
     means = np.array([(0, 0), mean]) @ turn.T + origin
     covariances = [turn @ turn.T, turn @ np.diag(variances) @ turn.T]
-    assert boundary(Model([0, 1], means, covariances, [prior, 1 - prior]), 0, 1).shape == shape
+    assert boundary(Model.of([0, 1], means, covariances, [prior, 1 - prior]), 0, 1).shape == shape
 
 
 @pytest.mark.parametrize("offset", [0, 1e4])

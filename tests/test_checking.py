@@ -8,8 +8,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from core import Belief, Refusal, classify, open_study
-from core.checking.quantities import Question
-from core.checking.search import MOST_ROWS, check, read_typed
+from core.analysis.check_number.quantities import Question
+from core.analysis.check_number.search import MOST_ROWS, check, read_typed
 from samples import csv_file
 
 H, W, V = "height", "weight", "vital capacity"

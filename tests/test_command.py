@@ -115,16 +115,16 @@ def test_tables_are_readable_and_cells_cannot_steer_the_terminal(run):
         ("classify 数据.xls --priors 男=0.9 女=0.9", "sum to 1.8"),
         ("classify 数据.xls --sheet b", "no sheet b"),
         ("classify 数据.xls --test test.txt", "--test-class"),
-        ("classify 数据.xls --ddof 2", "invalid choice"),
+        ("classify 数据.xls --ddof 2", "choose from 0, 1"),
         ("estimate 数据.xls --prior cat=1,1", "no class cat"),
-        ("estimate 数据.xls --known-variance 0", "positive number"),
+        ("estimate 数据.xls --known-variance 0", "known_variance cannot be 0"),
         ("classify 数据.xls --losses 0,1", "2 rows of 2"),
-        ("classify 数据.xls --hold 男=2", "between 0.000001"),
-        ("evaluate 数据.xls --shrinkage 2", "between 0 and 1"),
+        ("classify 数据.xls --hold 男=2", "held_rate cannot be 2"),
+        ("evaluate 数据.xls --shrinkage 2", "from 0 to 1"),
         ("evaluate 数据.xls --sizes 0", "above 0"),
         ("evaluate 数据.xls --folds 1", "from 2"),
         ("evaluate 数据.xls --score some", "first and last row"),
-        ("estimate --lang zh", "缺少必需的参数"),
+        ("estimate --lang zh", "必须给出 FILE"),
     ],
 )
 def test_a_refusal_is_one_line_and_status_2(run, line, cause):
@@ -189,11 +189,12 @@ def test_a_report_replaces_only_its_own_kind_of_file(run, tmp_path, name):
     assert run(f"report 数据.xls -o {name} --ddof 1")[0] == 0
 
 
-def test_an_edited_script_is_the_users_own(run, tmp_path):
-    run("report 数据.xls -o lab.py")
-    with (tmp_path / "lab.py").open("a") as file:
+@pytest.mark.parametrize("name", ["lab.py", "lab.html"])
+def test_an_edited_report_is_the_users_own(run, tmp_path, name):
+    run(f"report 数据.xls -o {name}")
+    with (tmp_path / name).open("a") as file:
         file.write("print('mine')\n")
-    assert run("report 数据.xls -o lab.py")[0] == 2
+    assert run(f"report 数据.xls -o {name}")[0] == 2
 
 
 def test_a_failed_write_leaves_the_last_report(run, tmp_path, monkeypatch):

@@ -10,25 +10,28 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 
-from core import Refusal, fit, iris_lab, leave_one_out
-from core.classification import classify
-from core.edits import with_classes
-from core.error_summaries import curve_table
-from core.evaluation import check_normality, overview, rank, scored
-from core.examples import EXAMPLES
-from core.scoring import score_file
-from core.settings import Belief, Settings
-from core.stats.curves import Protocol, learning_curve
-from core.stats.fitting import Sample
+from core import Refusal, fit, leave_one_out
+from core.analysis import training_size
+from core.analysis.classification import classify
+from core.analysis.edits import with_classes
+from core.analysis.evaluation import overview, scored
+from core.analysis.normality import check_normality
+from core.analysis.ranking import rank
+from core.analysis.scored_file import score_file
+from core.models.curves import Protocol, learning_curve
+from core.models.gaussian.learner import COVARIANCES, Gaussian
 from core.stats.rates import Errors, roc
-from core.stats.recipe import COVARIANCES, Recipe
-from core.stats.validation import stratified_folds
-from core.study import Study
+from core.stats.sample import Sample, stratified_folds
 from core.tables.cleaning.labelled import Cleaning
+from core.topics.sizes import curve_table
+from core.work import typed_lab
+from core.work.examples import EXAMPLES
+from core.work.settings import Belief, Settings
+from core.work.study import Study
 from samples import TABLE, csv_file
 
 IRIS, SPECIES = load_iris(return_X_y=True)
-LAB = iris_lab.with_handout(EXAMPLES["iris"].open())
+LAB = training_size.with_handout(EXAMPLES["iris"].open())
 PRIORS = [0.5, 0.3, 0.2]
 
 
@@ -124,7 +127,9 @@ def test_auc_with_ties():
 
 
 def outcomes(study, classes, *protocol, **options):
-    return iris_lab.curve(classify(study), classes, Protocol(*protocol, **options), silent).outcomes
+    return training_size.curve(
+        classify(study), classes, Protocol(*protocol, **options), silent
+    ).outcomes
 
 
 def test_the_iris_labs_table():
@@ -134,7 +139,7 @@ def test_the_iris_labs_table():
 
 
 def test_five_setosa_rows_give_a_reason_and_the_rest_of_the_table():
-    curve = iris_lab.curve(classify(LAB), (0, 1), Protocol(), silent)
+    curve = training_size.curve(classify(LAB), (0, 1), Protocol(), silent)
     first, second, *_ = curve_table(curve, LAB.dataset.classes, Protocol()).rows
     assert "Cannot be fitted: petal width (cm) is 0.2 in every row of class setosa" in first[1]
     assert second == ["15†", *["0.0% (0/50)"] * 4]
@@ -145,7 +150,7 @@ def test_five_setosa_rows_give_a_reason_and_the_rest_of_the_table():
 @pytest.mark.parametrize("score", ["all", "training", "rest", "range"])
 def test_protocols_equal_plain_fits(kind, split, score):
     study = LAB.changed(
-        covariance=kind, features=LAB.features[:2], lab=replace(iris_lab.HANDOUT, sizes=(15,))
+        covariance=kind, features=LAB.features[:2], lab=replace(training_size.HANDOUT, sizes=(15,))
     )
     [outcome] = outcomes(study, (0, 1, 2), split, score, (21, 40))
     places = np.tile(np.arange(1, 51), 3)
@@ -169,7 +174,7 @@ def test_random_splits_are_seeded_and_agree_with_a_loop():
         None,
         "No row of class versicolor is left to test.",
     )
-    alone = LAB.changed(lab=replace(iris_lab.HANDOUT, sizes=(15,)))
+    alone = LAB.changed(lab=replace(training_size.HANDOUT, sizes=(15,)))
     np.testing.assert_array_equal(
         outcomes(alone, (1, 2), "random", "rest")[0].errors, found[1].errors
     )
@@ -187,9 +192,9 @@ def test_random_splits_are_seeded_and_agree_with_a_loop():
 @pytest.mark.parametrize(
     ("read", "text"),
     [
-        *((iris_lab.read_sizes, text) for text in ("0", "5, x", "-5", "2.5")),
-        *((iris_lab.read_range, text) for text in ("0-5", "9-3", "7")),
-        *((iris_lab.read_priors, text) for text in ("0.7/0.7", "1/0", "half", "0.5", "nan/1")),
+        *((typed_lab.read_sizes, text) for text in ("0", "5, x", "-5", "2.5")),
+        *((typed_lab.read_range, text) for text in ("0-5", "9-3", "7")),
+        *((typed_lab.read_priors, text) for text in ("0.7/0.7", "1/0", "half", "0.5", "nan/1")),
     ],
 )
 def test_bad_lab_settings(read, text):
@@ -198,28 +203,25 @@ def test_bad_lab_settings(read, text):
 
 
 def test_ranking_agrees_with_applying_a_row():
-    ranking = rank(classify(LAB), silent)
+    ranking = rank(LAB)
     assert len(ranking.candidates) == 4 * 2 + 11 * 4
-    assert ranking.candidates[0] == (LAB.features, "shared", (150, 3))
-    for features, kind, errors in ranking.candidates[::7]:
-        assert (
-            scored(
-                classify(LAB.changed(features=features, covariance=kind)), "leave_one_out"
-            ).errors
-            == errors
-        )
+    features, learner, errors = ranking.candidates[0]
+    assert (features, learner.covariance, errors) == (LAB.features, "shared", (150, 3))
+    for features, learner, errors in ranking.candidates[::7]:
+        applied = classify(LAB.changed(features=features, covariance=learner.covariance))
+        assert scored(applied, "leave_one_out").errors == errors
 
 
 def test_many_features_are_ranked_greedily():
     random = np.random.default_rng(0)
     X = random.normal(size=(200, 9)) + np.outer(np.arange(200) % 2, 8 * np.eye(9)[6])
     rows = [["class", *"abcdefghi"], *(["pq"[i % 2], *row] for i, row in enumerate(X.tolist()))]
-    ranking = rank(classify(Study((csv_file(rows),), Settings())), silent)
+    ranking = rank(Study((csv_file(rows),), Settings()))
     assert (ranking.exhaustive, ranking.candidates[0].features) == (False, ("g",))
 
 
 def test_normality():
-    check = check_normality(LAB.dataset)
+    check = check_normality(LAB)
     assert check.doubtful == [("petal width (cm)", "setosa")]
     assert check.results["sepal length (cm)", "setosa"].p_value == pytest.approx(0.4595, abs=1e-4)
 
@@ -244,9 +246,9 @@ def test_scored_rows_stay_in_place(header):
 
 def test_random_splits_do_not_depend_on_their_batches(monkeypatch):
     sample, priors = Sample.of(*load_iris(return_X_y=True)), np.full((1, 3), 1 / 3)
-    arguments = (sample, Recipe(), priors, (3, 5, 20, 60), Protocol("random", "rest", repeats=40))
+    arguments = (sample, Gaussian(), priors, (3, 5, 20, 60), Protocol("random", "rest", repeats=40))
     whole = learning_curve(*arguments)
-    monkeypatch.setattr("core.stats.curves.BATCH_VALUES", 1)
+    monkeypatch.setattr("core.models.curves.BATCH_VALUES", 1)
     for one, other in zip(whole, learning_curve(*arguments), strict=True):
         np.testing.assert_array_equal(one.errors, other.errors)
         assert (str(one.reason), one.overlap) == (str(other.reason), other.overlap)

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from core import classify
-from core.edits import points_of
-from core.language import speaking
-from core.links import read_link
-from core.saved import read_work, write_work
+from core.analysis.edits import points_of
+from core.base.language import speaking
 from core.tables.formats.file import File
+from core.work.links import read_link
+from core.work.saved import read_work, write_work
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 # The rows in use and the first posterior at the point, from 0.2; then today's names.

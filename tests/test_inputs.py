@@ -8,8 +8,8 @@ from scipy import integrate, stats
 from sklearn.datasets import load_iris
 
 from core import Refusal, bayes_error, fit, from_parameters, leave_one_out
-from core.stats.boundary import conic_between
-from core.stats.quadratic import chi_square_tail
+from core.models.gaussian.boundary import conic_between
+from core.models.gaussian.quadratic import chi_square_tail
 
 X, Y = load_iris(return_X_y=True)
 FRAME = pd.DataFrame(X, columns=list("abcd"))
@@ -19,6 +19,7 @@ EXPECTED = fit(X, Y).predict_proba(X[[0, 70]])
 TABLES = {
     "frame": BACKWARDS.iloc[[0, 70]],
     "arrow": pa.table(BACKWARDS.iloc[[0, 70]]),
+    "record batch": pa.RecordBatch.from_pandas(BACKWARDS.iloc[[0, 70]]),
     "dict of columns": BACKWARDS.iloc[[0, 70]].to_dict("list"),
     "list of dicts": BACKWARDS.iloc[[0, 70]].to_dict("records"),
     "list of series": [BACKWARDS.iloc[0], BACKWARDS.iloc[70]],
@@ -37,7 +38,9 @@ POINTS = {
 }
 
 
-@pytest.mark.parametrize("training", [FRAME, pa.table(FRAME)], ids=["pandas", "arrow"])
+@pytest.mark.parametrize(
+    "training", [FRAME, pa.table(FRAME.set_axis(np.arange(150) ** 2))], ids=["pandas", "arrow"]
+)
 def test_columns_are_matched_by_name(training):
     model = fit(training, Y)
     for kind, table in TABLES.items():

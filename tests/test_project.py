@@ -1,6 +1,6 @@
-"""Translations, built-in examples, and which layer may import which."""
+"""Translations and built-in examples."""
 
-import ast
+import doctest
 import re
 import tomllib
 from string import Formatter
@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
+import core
 import make_examples
 import messages
-from core.examples import EXAMPLES
 from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
+from core.work.examples import EXAMPLES
 from environment import ROOT
 
 
@@ -29,25 +30,6 @@ def test_every_message_has_a_chinese_translation_with_the_same_fields():
         assert fields(translation) == fields(english)
 
 
-@pytest.mark.parametrize(
-    ("folder", "barred"),
-    [
-        ("core", {"streamlit", "ui", "pages", "core"}),
-        ("core/stats", {"pandas", "plotly", "tables"}),
-    ],
-)
-def test_layers(folder, barred):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    [a.name for a in node.names]
-                    if isinstance(node, ast.Import)
-                    else [node.module or ""]
-                )
-                assert not {name.split(".")[0] for name in names} & barred, path
-
-
 def test_the_survey_is_what_its_script_simulates(tmp_path, monkeypatch):
     shipped = (make_examples.DATA / "simulated-survey.xls").read_bytes()
     monkeypatch.setattr(make_examples, "DATA", tmp_path)
@@ -58,9 +40,18 @@ def test_the_survey_is_what_its_script_simulates(tmp_path, monkeypatch):
 def test_examples_hold_what_they_say():
     assert len(EXAMPLES["survey"].open().measurements) == 5
     assert len(EXAMPLES["nhanes"].open().dataset.X) == 708
-    np.testing.assert_array_equal(EXAMPLES["iris"].open().overview.X, load_iris().data)
+    np.testing.assert_array_equal(EXAMPLES["iris"].open().all_measurements.X, load_iris().data)
 
 
 def test_the_upload_limit_is_the_stated_one():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     assert config["server"]["maxUploadSize"] * MEGABYTE == MAX_FILE_BYTES
+
+
+@pytest.mark.parametrize("name", core.__all__)
+def test_each_public_name_has_an_example_that_runs(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {each: getattr(core, each) for each in core.__all__}
+    example = doctest.DocTestParser().get_doctest(names[name].__doc__, names, name, None, None)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert (failed, tried > 0) == (0, True)

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 import samples
 from core import Refusal, load
-from core.classification import classify
-from core.settings import Settings
-from core.study import Study
+from core.analysis.classification import classify
 from core.tables.formats.file import File
+from core.work.settings import Settings
+from core.work.study import Study
 from samples import HEADER, ROWS, TABLE, text, xls, xlsx
 
 WRITERS = [

@@ -18,18 +18,18 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from core import Cleaning, Refusal, classify, fit, leave_one_out, load, open_study
 from core.cli import main
-from core.examples import EXAMPLES
 from core.report import html
-from core.report.blocks import MOST_PRINTED_ROWS, PAGE_WIDTH, Formula, Table, page_parts
 from core.report.contents import SECTIONS, describe, iris_preset, survey_preset, with_sections
 from core.report.excel import as_excel
+from core.report.page_widths import PAGE_WIDTH, page_parts
 from core.report.script import as_script, needs_saved_work
 from core.report.word import as_word
-from core.saved import write_work
-from core.settings import Report
-from core.summaries import Summary
 from core.tables.formats.file import File
-from core.work import Work
+from core.topics.blocks import MOST_PRINTED_ROWS, Formula, Summary, Table
+from core.work.examples import EXAMPLES
+from core.work.saved import write_work
+from core.work.settings import Report
+from core.work.work import Work
 from samples import HEADER, ROWS, TABLE, csv_file, rewritten, text, with_cell
 from test_saved import VERSION_1
 
@@ -38,7 +38,7 @@ IRIS = iris_preset(EXAMPLES["iris"].open())
 
 
 def in_language(study, code):
-    return Work(study.changed(report=Report(study.settings.report.sections, language=code)))
+    return study.changed(report=Report(study.settings.report.sections, language=code))
 
 
 def word(document):
@@ -90,10 +90,10 @@ def survey_figures():
 @pytest.mark.parametrize(
     ("read", "tolerance"),
     [
-        (lambda work, _folder: numbers_in(word_cells(describe(work))), 6e-6),
-        (lambda work, _folder: numbers_in(html_cells(describe(work))), 6e-6),
-        (lambda work, _folder: excel_numbers(describe(work)), 1e-13),
-        (lambda work, folder: numbers_in([script_output(folder, work)]), 1e-7),
+        (lambda study, _folder: numbers_in(word_cells(describe(study))), 6e-6),
+        (lambda study, _folder: numbers_in(html_cells(describe(study))), 6e-6),
+        (lambda study, _folder: excel_numbers(describe(study)), 1e-13),
+        (lambda study, folder: numbers_in([script_output(folder, Work(study))]), 1e-7),
     ],
     ids=["Word", "HTML", "Excel", "script"],
 )
@@ -104,7 +104,7 @@ def test_each_format_holds_the_librarys_numbers(read, tolerance, code, tmp_path)
 
 
 def test_rows_left_out_and_errors_are_listed():
-    document, data = describe(Work(open_study(SHEET))), load(SHEET)
+    document, data = describe(open_study(SHEET)), load(SHEET)
     wrong = np.sum(np.array(data.classes)[leave_one_out(data.X, data.y).argmax(1)] != data.y)
     for cells in (word_cells(document), html_cells(document)):
         place = cells.index("NA")
@@ -118,7 +118,7 @@ def test_rows_left_out_and_errors_are_listed():
 
 
 def test_the_iris_lab_is_whole_and_has_the_published_counts(tmp_path):
-    document = describe(Work(IRIS))
+    document = describe(IRIS)
     captions = [b.caption for b in document.blocks if isinstance(b, Table)]
     assert sum("against N" in caption for caption in captions) == 6 * 4
     sheet = next(s for s in workbook(document) if "N: versicolor, virginica" in s["A1"].value)
@@ -130,14 +130,15 @@ def test_the_iris_lab_is_whole_and_has_the_published_counts(tmp_path):
     for cells in (word_cells(document), html_cells(document)):
         assert "34.0% (17/50)" in cells
         assert any(re.fullmatch("Cannot be fitted: .* singular.", cell) for cell in cells)
-    assert "5 [[0.04, 0.34], [0.04, 0.34]]" in script_output(tmp_path, Work(IRIS), "鸢尾.bayeslab")
+    output = script_output(tmp_path, Work(IRIS), "鸢尾.bayeslab")
+    assert "N: 5 error rates: [[0.04, 0.34], [0.04, 0.34]]" in output
 
 
 def test_the_script_carries_every_setting(tmp_path):
     study = with_sections(open_study(VERSION_1), list(SECTIONS))
     output, result = script_output(tmp_path, Work(study)), classify(study)
-    assert str(result.model.predict_proba([170, 60])[0].tolist()) in output
-    assert f"test {result.test}" in output
+    assert all(str(share) in output for share in result.model.predict_proba([170, 60])[0])
+    assert str(result.test) in output
 
 
 VARIANTS = [
@@ -152,7 +153,7 @@ VARIANTS = [
 
 @pytest.mark.parametrize("changes", VARIANTS)
 def test_every_section_is_written_under_any_model(changes):
-    document = describe(Work(with_sections(open_study(SHEET, **changes), list(SECTIONS))))
+    document = describe(with_sections(open_study(SHEET, **changes), list(SECTIONS)))
     for chart in html.charts(document):
         go.Figure(
             json.loads(json.dumps({k: chart[k] for k in ("data", "layout")}, allow_nan=False))
@@ -170,7 +171,7 @@ def test_every_section_is_written_under_any_model(changes):
 
 def test_the_drawn_boundary_is_where_the_classes_are_equally_likely():
     data = load(SHEET)
-    [figure] = describe(Work(with_sections(open_study(SHEET), ["boundary"]))).figures
+    [figure] = describe(with_sections(open_study(SHEET), ["boundary"])).figures
     [line] = [t for t in figure.chart["data"] if t.get("line") == {"width": 2.5}]
     points = [point for point in zip(line["x"], line["y"], strict=True) if None not in point]
     assert len(points) > 100
@@ -196,7 +197,7 @@ def test_users_text_stays_text(tmp_path):
     ]
     study = open_study(File("=a.csv", text(table, "\t")), label="2", features=("3", "4"))
     work = Work(study.changed(report=Report(title=odd[1] + "\n\0", names=odd[0])))
-    document, classes = describe(work), study.dataset.classes
+    document, classes = describe(work.study), study.dataset.classes
     page = html.as_html(document).decode()
     ours = page[: page.index("<script>")] + page[page.index('<script type="module">') :]
     assert not re.search("<(img|i|b>&)", ours)
@@ -221,7 +222,7 @@ def test_a_wide_table_is_split_and_loses_no_column():
 def test_excel_lists_rows_that_the_documents_cut_short():
     blanks = [[n, "男", "", 60, 4000] for n in range(61, MOST_PRINTED_ROWS + 71)]
     study = open_study(csv_file([*TABLE, *blanks]), features=("3", "4"))
-    document = describe(Work(with_sections(study, ["data"])))
+    document = describe(with_sections(study, ["data"]))
     assert html_cells(document).count("blank") == MOST_PRINTED_ROWS
     assert "The report as Excel has them all" in html.body(document)
     assert [row[-1] for row in workbook(document)["Table 2"].values].count("blank") == len(blanks)
@@ -235,7 +236,7 @@ def test_presets_keep_what_the_visitor_chose():
 
 def test_a_model_that_cannot_be_fitted_is_refused():
     with pytest.raises(Refusal, match="singular"):
-        describe(Work(open_study(csv_file([HEADER, *([*r[:3], r[2], r[4]] for r in ROWS)]))))
+        describe(open_study(csv_file([HEADER, *([*r[:3], r[2], r[4]] for r in ROWS)])))
 
 
 def test_the_command(tmp_path, monkeypatch, capsys):
@@ -268,7 +269,7 @@ def test_the_command(tmp_path, monkeypatch, capsys):
 
 
 def test_the_discriminants_are_those_of_the_formula():
-    data, held = load(SHEET), excel_numbers(describe(Work(open_study(SHEET))))
+    data, held = load(SHEET), excel_numbers(describe(open_study(SHEET)))
     for name in data.classes:
         rows = data.X[data.y == name]
         offset, covariance = (165, 50) - rows.mean(axis=0), np.cov(rows.T, ddof=0)
@@ -283,7 +284,7 @@ def test_a_feature_without_an_estimate_does_not_stop_the_report(tmp_path):
         *zip("AAABBB", (1, 1, 1, 2, 3, 5), (2, 3, 5, 4, 7, 6), strict=True),
     ]
     study = open_study(csv_file(rows), shrinkage=0.1, cleaning=Cleaning(renames={"B": "C"}))
-    body = html.body(describe(Work(study)))
+    body = html.body(describe(study))
     assert "a is 1 in every row of class A" in body
     assert "Rows labelled B count as class C." in body
     assert "leave_one_out" in script_output(tmp_path, Work(study))

@@ -9,24 +9,25 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from core import Refusal, bayes_error, iris_lab
-from core.classification import classify
-from core.edits import apply_edit
-from core.evaluation import overview
-from core.examples import EXAMPLES
+from core import Refusal, bayes_error
+from core.analysis import training_size
+from core.analysis.classification import classify
+from core.analysis.edits import apply_edit
+from core.analysis.evaluation import overview
 from core.figures.classify import classify_scene
 from core.figures.sandbox import sandbox_scene
 from core.figures.surface import surface_scene
-from core.links import read_link, write_link
-from core.matrices import read_matrix, write_matrix
-from core.presets import PRESETS, preset
-from core.sandbox import edited, model_of, sampled, truth_of, typed
-from core.settings import Belief, Drawn, Settings
-from core.stats.boundary import SHAPES, conic_between
-from core.stats.thresholds import thresholds
-from core.study import Study
+from core.models.gaussian.boundary import SHAPES, conic_between
+from core.models.gaussian.thresholds import thresholds
 from core.tables.cleaning.labelled import Cleaning
-from core.work import Work
+from core.work.examples import EXAMPLES
+from core.work.links import read_link, write_link
+from core.work.matrices import read_matrix, write_matrix
+from core.work.sandbox import edited, model_of, sampled, truth_of, typed
+from core.work.sandbox_presets import PRESETS, preset
+from core.work.settings import Belief, Drawn, Settings
+from core.work.study import Study
+from core.work.work import Work
 from samples import TABLE, csv_file
 from test_scenes import sliders, tracks
 
@@ -133,7 +134,7 @@ def test_the_true_boundary_follows_the_chosen_features():
 
 
 def test_a_link_restores_every_setting():
-    study = iris_lab.with_handout(EXAMPLES["iris"].open()).changed(
+    study = training_size.with_handout(EXAMPLES["iris"].open()).changed(
         corrections={(3, "sepal width (cm)"): "3.3"},
         cleaning=Cleaning(dropped=frozenset([5, 9]), renames={"setosa": None}),
         beliefs={("sepal width (cm)", "virginica"): Belief(1 / 3, rows=4)},
@@ -205,5 +206,5 @@ BAD_SETTINGS = [
     ids=range(len(BAD_SETTINGS) + 4),
 )
 def test_a_bad_link_is_refused(code):
-    with pytest.raises(Refusal, match="the defaults are shown"):
+    with pytest.raises(Refusal, match="so it is not opened"):
         read_link(code)

@@ -8,22 +8,25 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.neighbors import NearestCentroid
 
 from core import Belief, Cleaning, Lab, Reading, Refusal, classify, load, open_study
-from core.examples import EXAMPLES
-from core.links import read_link, write_link
-from core.opening import open_work
-from core.presets import preset
-from core.sandbox import sampled
-from core.saved import contents_of, read_work, write_work
-from core.settings import Drawn, Report, Settings
-from core.study import Study
 from core.tables.formats.file import SAVED_WORK, File
-from core.work import Work
+from core.work.examples import EXAMPLES
+from core.work.links import read_link, write_link
+from core.work.opening import open_work
+from core.work.sandbox import sampled
+from core.work.sandbox_presets import preset
+from core.work.saved import contents_of, read_work, write_work
+from core.work.settings import Drawn, Report, Settings
+from core.work.study import Study
+from core.work.work import Work
 from samples import HEADER, TABLE, X, csv_file, zipped
 from ui.session import Session
 
-VERSION_1 = File.open(Path(__file__).parent / "fixtures" / "version-1.bayeslab")  # simulated data
+FIXTURES = Path(__file__).parent / "fixtures"  # simulated data
+VERSION_1 = File.open(FIXTURES / "version-1.bayeslab")
+VERSION_2 = File.open(FIXTURES / "version-2.bayeslab")
 HEIGHT, WEIGHT, CAPACITY = HEADER[2:]
 
 
@@ -59,7 +62,7 @@ def test_version_1_opens_whole():
         sandbox=preset("duda"),
         report=Report(("data", "points"), (CAPACITY,), "zh", "实验一", "第三组"),
         view="roc",
-        method="k_fold",
+        scored_by="k_fold",
         positive="男",
         slice={CAPACITY: 4000},
         overlays=True,
@@ -75,6 +78,26 @@ def test_version_1_opens_whole():
     result = classify(study)  # the figures of the release that saved it
     assert result.model.predict_proba([170, 60])[0, 0] == pytest.approx(0.22696199941164213)
     assert (result.training, result.test) == ((58, 3), (24, 2))
+
+
+def test_version_2_opens_whole():
+    study = read_work(VERSION_2).study
+    assert study.settings == Settings(
+        reading=Reading(encoding="gbk", layout="rows"),
+        corrections={(2, WEIGHT): "71.5"},
+        test_where="编号>50",
+        label="性别",
+        cleaning=Cleaning(renames={"女": "women"}, missing={WEIGHT: ("-1",)}, drop_hidden=True),
+        features=(HEIGHT, WEIGHT),
+        method="nearest-mean",
+        priors="equal",
+        scored_by="k_fold",
+    )
+    rows = X[:, :2].copy()
+    rows[2, 1] = 71.5
+    np.testing.assert_array_equal(study.dataset.X, rows[:50])
+    nearest = NearestCentroid().fit(rows[:50], study.dataset.y).predict(rows[50:])
+    assert classify(study).test == (10, (nearest != study.test.y).sum())
 
 
 @pytest.mark.parametrize("compress", [True, False])
@@ -121,17 +144,19 @@ FLIPPED = bytes(byte ^ (place == 3000) for place, byte in enumerate(VERSION_1.da
         (altered(files=[{"name": "x", "member": "data/9"}]), "damaged"),
         (altered(files=[]), "No file"),
         (altered(settings={"ddof": 7}), "ddof"),
-        (altered(settings={"priors": [["男", 0]]}), "damaged"),
+        (altered(settings={"priors": [["男", 0]]}), "setting priors cannot be 0"),
         (altered(settings={"corrections": [[[999, WEIGHT], "1"]]}), "damaged"),
         (altered(settings={"corrections": [[[1, "?"], "1"]]}), "damaged"),
-        (altered(settings={"report": {"sections": ["?"]}}), "damaged"),
+        (altered(settings={"report": {"sections": ["?"]}}), "setting report.sections"),
+        (altered(settings={"colour": 1}), "There is no setting colour"),
+        (altered(settings={"folds": 1}), "setting folds"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused_and_changes_nothing(data, cause):
     session = Session()
     before = session.work
-    session.restore(lambda: open_work((File("我的.bayeslab", data),)))
+    session.restore(lambda: [open_work((File("我的.bayeslab", data),))])
     assert session.work is before
     assert "我的.bayeslab" in str(session.refused.refusal)
     assert cause in str(session.refused.refusal)
@@ -141,7 +166,7 @@ def test_undo_leads_back_from_opened_work():
     session = Session()
     session.change(ddof=1)
     before = session.work
-    session.restore(lambda: read_work(VERSION_1))
+    session.restore(lambda: [read_work(VERSION_1)])
     session.undo()
     assert (session.study.files, session.study.settings.ddof) == (before.study.files, 1)
 

@@ -7,17 +7,17 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from core.classification import classify
-from core.edits import apply_edit, points_of
-from core.estimation import estimate
-from core.examples import EXAMPLES
+from core.analysis.classification import classify
+from core.analysis.edits import apply_edit, points_of
+from core.analysis.estimation import estimate
 from core.figures.classify import classify_scene
 from core.figures.data import class_shares, scatter_matrix
 from core.figures.estimate import estimate_scene
 from core.figures.histograms import shared_bins
 from core.figures.learning import learning_scene
-from core.settings import Settings
-from core.study import Study
+from core.work.examples import EXAMPLES
+from core.work.settings import Settings
+from core.work.study import Study
 from samples import HEADER, TABLE, csv_file, rewritten
 
 

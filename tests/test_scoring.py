@@ -7,7 +7,7 @@ import io
 import openpyxl
 
 from core import Cleaning, classify, open_study
-from core.scoring import score_file
+from core.analysis.scored_file import score_file
 from core.tables import export
 from core.tables.formats.file import File
 from samples import TABLE, csv_file, xlsx

@@ -7,10 +7,10 @@ from scipy import integrate, special, stats
 from sklearn.datasets import load_iris
 
 from core import Refusal, bayes_error, fit, from_parameters
-from core.stats.fisher import fisher_direction
-from core.stats.quadratic import Ratio
-from core.stats.theory import class_errors, error_bounds, neyman_pearson
-from core.stats.thresholds import thresholds
+from core.models.gaussian.fisher import fisher_direction
+from core.models.gaussian.quadratic import Ratio
+from core.models.gaussian.theory import class_errors, error_bounds, neyman_pearson
+from core.models.gaussian.thresholds import thresholds
 
 EYE = np.eye(8)
 DUDA = from_parameters([(3, 6), (3, -2)], [np.diag([0.5, 2]), 2 * np.eye(2)])

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import streamlit as st
 
-from core.language import Refusal, Text, _, language
+from core.base.language import Refusal, Text, _, language
+from core.base.progress import listening
 from core.tables.numbers import Mark
+from core.work.settings import STAGES, Stage
 
 from .session import Session
 from .text import markdown
@@ -154,11 +156,7 @@ def switch(
     session: Session, label: str, setting: str, titles: Mapping[Any, str], **options: Any
 ) -> None:
     """Buttons for one setting. The titles are Markdown, so never users' text."""
-    change = (
-        session.propose
-        if setting in ("ddof", "bayesian", "unknown_variance", "rule")
-        else session.change
-    )
+    change = session.propose if STAGES[setting] <= Stage.DECISION else session.change
     bound(
         st.segmented_control,
         label,
@@ -207,7 +205,7 @@ def whole_number(
 ) -> None:
     def take(typed: str) -> None:
         text, (least, most) = typed.strip(), limits
-        if not (text.isdecimal() and len(text) < 12 and least <= int(text) <= most):
+        if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
             raise Refusal("Give a whole number from {least} to {most}.", least=least, most=most)
         on_change(int(text))
 
@@ -230,7 +228,8 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             place.progress(min(share, 1.0), label)
             due = time.monotonic() + PROGRESS_AFTER
 
-    yield report
+    with listening(report):
+        yield report
     place.empty()
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.display import class_title
-from core.estimation import with_interval
-from core.language import Refusal, _
+from core.analysis.estimation import with_interval
+from core.base.language import Refusal, _
+from core.tables.titles import class_title
 
 from . import controls
 from .session import Session

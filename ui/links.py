@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.language import Refusal, _
-from core.links import read_link, write_link
+from core.base.language import Refusal, _
+from core.work.links import read_link, write_link
 
 from .keeper import current_keeper
 from .notices import show_refusal
@@ -14,7 +14,7 @@ PARAMETER = "s"
 
 def open_link(session: Session) -> None:
     if code := st.query_params.pop(PARAMETER, None):
-        session.restore(lambda: read_link(code))
+        session.restore(lambda: [read_link(code)])
         if not session.refused:
             current_keeper().linked = session.work.files
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.language import Refusal, _
+from core.base.language import Refusal, _
 
 from . import shell
 from .controls import menu
 from .keeper import awaits_copy, keep
 from .links import open_link, show_link
 from .notices import show_fault, show_refused_change
-from .saving import show_menu
+from .saving import show_menu, show_undo
 from .session import current_session
 
 
@@ -34,6 +34,7 @@ def show_app() -> None:
         open_link(session)  # after the copy, so that Undo leads back to that
         session.take_edits()
         with corner:
+            show_undo(session)
             menu(_("My work"), "work", lambda: show_menu(session), type="tertiary")
             menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
         show_refused_change(session)

@@ -8,15 +8,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.classification import held_class, loss_table
-from core.display import class_title, column_title
-from core.edits import class_choices, with_classes
-from core.language import _
-from core.stats.arrays import Floats
+from core.analysis.classification import held_class, loss_table
+from core.analysis.edits import class_choices, with_classes
+from core.base.arrays import Floats
+from core.base.language import _
+from core.models.gaussian.learner import COVARIANCE_TITLES
+from core.models.gaussian.theory import HELD_RATE_LIMITS
+from core.models.methods import METHODS
 from core.stats.losses import checked_losses
-from core.stats.theory import HELD_RATE_LIMITS
-from core.summaries import COVARIANCE_TITLES, RULE_TITLES
 from core.tables.layout.feature_guess import numeric_columns
+from core.tables.titles import class_title, column_title
+from core.work.settings import RULE_TITLES
 
 from . import controls
 from .session import Session
@@ -88,14 +90,33 @@ def covariance_select(session: Session, **options: Any) -> None:
     )
 
 
+def method_controls(session: Session, plot: bool) -> None:
+    """The method, and the commonest of the options that it has."""
+    method = session.study.settings.method
+    titles = {name: str(learner.title) for name, learner in METHODS.items()}
+    controls.select(
+        _("Method"), "method", method, titles, lambda m: session.propose(method=m), width=150
+    )
+    options = METHODS[method].options()
+    if "covariance" in options:
+        covariance_select(session, width=130 if plot else 190)
+    if "mean_priors" in options and plot:
+        means_switch(session)
+    if "ddof" in options:
+        divisor_switch(session)
+
+
 def model_menu(session: Session, plot: bool) -> None:
     """The choices that are seldom changed. A badge names those that are not at their default."""
     study, settings = session.study, session.study.settings
+    options = METHODS[settings.method].options()
+    is_bayesian = settings.bayesian and "mean_priors" in options
+    shrinkage = settings.shrinkage if "shrinkage" in options else 0
     active = [
         len(study.features) > 2 and plot and _("{count} features", count=len(study.features)),
-        settings.bayesian and not plot and _("Bayesian"),
-        settings.bayesian and settings.unknown_variance and _("unknown variance"),
-        settings.shrinkage and _("shrinkage {amount:g}", amount=settings.shrinkage),
+        is_bayesian and not plot and _("Bayesian"),
+        is_bayesian and settings.unknown_variance and _("unknown variance"),
+        shrinkage and _("shrinkage {amount:g}", amount=shrinkage),
         settings.rule != "error" and str(RULE_TITLES[settings.rule]),
     ]
     controls.menu(_("More"), "model", partial(_more, session, plot))
@@ -112,7 +133,11 @@ def variance_switch(session: Session) -> None:
 def _more(session: Session, plot: bool) -> None:
     study, settings = session.study, session.study.settings
     with st.container(width=480):
-        (feature_list if plot else means_switch)(session)
+        options = METHODS[settings.method].options()
+        if plot:
+            feature_list(session)
+        elif "mean_priors" in options:
+            means_switch(session)
         all_features_button(session)
         titles = {name: class_title(name) for name in sorted(class_choices(study).values())}
         chosen = list(study.labelled.classes)
@@ -123,22 +148,9 @@ def _more(session: Session, plot: bool) -> None:
             titles,
             lambda names: session.attempt(partial(with_classes, study, names)),
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls.bound(
-                st.number_input,
-                _("Shrinkage, from 0 to 1"),
-                "shrinkage",
-                float(settings.shrinkage),
-                lambda amount: session.propose(shrinkage=amount),
-                min_value=0.0,
-                max_value=1.0,
-                step=0.05,
-                format="%g",
-                width=170,
-            )
-            if plot:
-                controls.toggle(session, _("Overlay the other covariances"), "overlays")
-        if settings.bayesian:
+        if "shrinkage" in options:
+            _shrinkage(session, plot)
+        if settings.bayesian and "mean_priors" in options:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 variance_switch(session)
                 if plot:
@@ -146,12 +158,30 @@ def _more(session: Session, plot: bool) -> None:
         rule_controls(session)
 
 
+def _shrinkage(session: Session, plot: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.bound(
+            st.number_input,
+            _("Shrinkage, from 0 to 1"),
+            "shrinkage",
+            float(session.study.settings.shrinkage),
+            lambda amount: session.propose(shrinkage=amount),
+            min_value=0.0,
+            max_value=1.0,
+            step=0.05,
+            format="%g",
+            width=170,
+        )
+        if plot:
+            controls.toggle(session, _("Overlay the other covariances"), "overlays")
+
+
 def rule_controls(session: Session) -> None:
     settings, classes = session.study.settings, session.study.labelled.classes
     rules = {
         rule: str(title)
         for rule, title in RULE_TITLES.items()
-        if rule != "hold" or len(classes) == 2
+        if rule != "hold" or (len(classes) == 2 and METHODS[settings.method].has_theory)
     }
     controls.switch(session, _("Decision rule"), "rule", rules)
     titles = {name: class_title(name) for name in classes}

@@ -1,17 +1,19 @@
 """What a page says about the data in use, and about what was refused."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import streamlit as st
 
-from core.edits import with_class_off
-from core.examples import EXAMPLES
-from core.language import Refusal, Text, _
-from core.study import Study
+from core.analysis.edits import with_class_off
+from core.base.language import Refusal, Text, _
 from core.tables.cleaning.dataset import Dataset
 from core.tables.layout.reading import ALL_SHEETS
-from core.work import Work
+from core.work.carrying import read_again
+from core.work.examples import EXAMPLES
+from core.work.study import Study
+from core.work.work import Work
 
 from .controls import DECIMAL_MARKS, ENCODINGS
 from .session import Session
@@ -93,8 +95,8 @@ def show_refused_change(session: Session) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(_("Your previous data and settings are unchanged."), width="content")
             if work and refusal.question == "label" and not session.work.example:
-                joined = Work(session.study.joined(work.study.files))
-                st.button(_("Add it to the open files"), on_click=session.offer, args=(joined,))
+                joined = partial(read_again, session.study, work.study.files)
+                st.button(_("Add it to the open files"), on_click=session.attempt, args=(joined,))
             if work and refusal.question not in ("decimal", "sheet", "encoding"):
                 st.button(
                     _("Go on anyway, and fix it here"), on_click=session.offer, args=(work, False)

@@ -1,20 +1,22 @@
 """The Sandbox page's controls: presets, typed parameters, losses and samples."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from core import sandbox as sandboxes
-from core.classification import classify
-from core.display import number
-from core.language import _
-from core.matrices import write_matrix
-from core.presets import PRESETS, preset
-from core.settings import Drawn, Sandbox
-from core.stats.arrays import Floats
-from core.study import Study
-from core.work import Work
+from core.analysis.classification import classify
+from core.base.arrays import Floats
+from core.base.display import number
+from core.base.language import _
+from core.work import sandbox as sandboxes
+from core.work.matrices import write_matrix
+from core.work.sandbox_presets import PRESETS, preset
+from core.work.settings import Drawn, Sandbox
+from core.work.study import Study
+from core.work.work import Work
 
 from . import controls
 from .model_controls import loss_editor
@@ -51,40 +53,53 @@ def choose_model(session: Session, sandbox: Sandbox) -> None:
 
 
 def type_parameters(session: Session, sandbox: Sandbox) -> None:
-    """The boxes are keyed by the model, so they keep what was typed until that changes."""
+    """What is typed stays, also while the menu is closed, until the model changes."""
     stamp, size = hash(sandbox.means + sandbox.covariances + sandbox.priors), len(sandbox.means[0])
-    counts = range(2, sandboxes.MOST_CLASSES + 1)
-    count = st.segmented_control(
-        _("Classes"), counts, default=len(sandbox.means), required=True, key=f"count{stamp}"
+    drafts = session.drafts.setdefault(stamp, {})
+    count = drafts.get("count", len(sandbox.means))
+    controls.bound(
+        st.segmented_control,
+        _("Classes"),
+        "count",
+        count,
+        partial(drafts.__setitem__, "count"),
+        options=range(2, sandboxes.MOST_CLASSES + 1),
+        required=True,
     )
     fields = {"mean": _("Mean"), "covariance": _("Covariance"), "prior": _("Class prior")}
 
-    def apply() -> None:
-        texts = (
-            [st.session_state[f"{field}{stamp}_{count}_{i}"] for i in range(count)]
-            for field in fields
-        )
-        with session.checking(f"parameters{stamp}", None):
-            session.change(sandbox=sandboxes.typed(sandbox, *texts))
+    def text(field: str, index: int) -> str:
+        known = index < len(sandbox.means)
+        usual = {
+            "mean": write_matrix(np.array(sandbox.means[index]) if known else np.full(size, index)),
+            "covariance": write_matrix(
+                np.array(sandbox.covariances[index]) if known else np.eye(size)
+            ),
+            "prior": number(sandbox.priors[index], 12) if count == len(sandbox.means) else "",
+        }
+        return str(drafts.get((field, index), usual[field]))
 
-    with st.form("parameters", border=False, width=760):
+    def apply() -> None:
+        with session.checking("parameters", None):
+            texts = ([text(field, index) for index in range(count)] for field in fields)
+            session.change(sandbox=sandboxes.typed(sandbox, *texts))
+            session.drafts.pop(stamp, None)
+
+    with st.container(width=760):
         for index, name in enumerate(sandboxes.class_names(count)):
-            known = index < len(sandbox.means)
-            mean = np.array(sandbox.means[index]) if known else np.full(size, index)
-            covariance = np.array(sandbox.covariances[index]) if known else np.eye(size)
-            prior = number(sandbox.priors[index], 12) if count == len(sandbox.means) else ""
-            texts = (write_matrix(mean), write_matrix(covariance), prior)
-            for column, (field, title), text in zip(
-                st.columns([2, 3.5, 1.5]), fields.items(), texts, strict=True
+            for column, (field, title) in zip(
+                st.columns([2, 3.5, 1.5]), fields.items(), strict=True
             ):
-                label, key = f"{name} · {title}", f"{field}{stamp}_{count}_{index}"
+                box: Callable[..., object] = partial(column.text_area, height=68)
                 if field == "prior":
-                    column.text_input(label, text, key=key, placeholder=_("Equal"))
-                else:
-                    column.text_area(label, text, key=key, height=68)
-        controls.show_problem(session, f"parameters{stamp}")
+                    box = partial(column.text_input, placeholder=_("Equal"))
+                keep = partial(drafts.__setitem__, (field, index))
+                controls.bound(
+                    box, f"{name} · {title}", f"{field}{index}", text(field, index), keep
+                )
+        controls.show_problem(session, "parameters")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button(_("Apply"), on_click=apply, type="primary")
+            st.button(_("Apply"), on_click=apply, type="primary")
             st.caption(
                 _("Paste from MATLAB or NumPy. The means' length sets the dimension, from 1 to 10.")
             )
@@ -123,12 +138,7 @@ def draw_sample(session: Session, sandbox: Sandbox) -> None:
         with st.container(horizontal=True):
             st.number_input(_("Rows"), value=200, step=50, key="sample_rows")
             st.number_input(_("Seed"), value=0, key="sample_seed")
-        st.caption(
-            _(
-                "The sample replaces the current data on every page. Undo, on Data, brings that "
-                "back."
-            )
-        )
+        st.caption(_("The sample replaces the current data on every page. Undo brings that back."))
         st.form_submit_button(
             _("Draw it and use it"), on_click=controls.translated(draw), type="primary"
         )

@@ -1,12 +1,12 @@
-"""The My work menu: save, open, and the copy in this browser."""
+"""Undo and Redo, and the My work menu: save, open, and the copy in this browser."""
 
 from pathlib import PurePath
 
 import streamlit as st
 
-from core.language import Refusal, _
-from core.saved import SUFFIX, check_size, write_work
+from core.base.language import Refusal, _
 from core.tables.formats.file import File
+from core.work.saved import SUFFIX, check_size, write_work
 
 from . import controls
 from .data.sources import open_files, uploader
@@ -55,3 +55,14 @@ def show_menu(session: Session) -> None:
                 )
             )
         st.button(_("Clear this browser's copy"), on_click=switch)
+
+
+def show_undo(session: Session) -> None:
+    history = session.history
+    for key, label, move, steps in (
+        ("undo", _("Undo"), session.undo, history.past),
+        ("redo", _("Redo"), session.redo, history.future),
+    ):
+        st.button(
+            label, key, on_click=move, icon=f":material/{key}:", disabled=not steps, type="tertiary"
+        )

@@ -1,35 +1,25 @@
-"""One visitor's work. Every change passes through here, so that a bad one loses nothing."""
+"""One visitor's work. Every change passes through here, and becomes a step in its history."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, NamedTuple
 
 import streamlit as st
 
-from core.classification import classify
-from core.edits import apply_edit, without_stale_choices
-from core.examples import EXAMPLES
-from core.language import Refusal
-from core.study import Study
-from core.work import Work
+from core.analysis.classification import classify
+from core.analysis.edits import apply_edit
+from core.base.language import Refusal
+from core.work.checks import without_stale_choices
+from core.work.examples import EXAMPLES
+from core.work.history import History
+from core.work.study import Study
+from core.work.work import Work
 
 from .live import reported_edits
 
-UNDO_STEPS = 30
-DATA_SETTINGS = (
-    "reading",
-    "corrections",
-    "label",
-    "cleaning",
-    "features",
-    "test_classes",
-    "test_where",
-    "test_share",
-)
-LASTING_SETTINGS = {"sandbox", "report"}  # they outlive a change of files
+LASTING_SETTINGS = ("sandbox", "report")  # they outlive a change of files
 
 
 class Refused(NamedTuple):
@@ -46,13 +36,16 @@ class Problem(NamedTuple):
 
 @dataclass
 class Session:
-    work: Work = field(default_factory=lambda: Work(EXAMPLES["survey"].open(), "survey"))
+    history: History = field(
+        default_factory=lambda: History(Work(EXAMPLES["survey"].open(), "survey"))
+    )
     refused: Refused | None = None
-    history: deque[Work] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
     problems: dict[str, Problem] = field(default_factory=dict)  # by control
+    drafts: dict[object, Any] = field(default_factory=dict)  # text that is typed but not applied
     checking_number: bool = False  # the Report page's view
     asked: dict[str, Any] = field(default_factory=dict)  # the choices under Check my number
     confirmed: int = 0  # the number of the last edit taken from the live plot
+    _typed_priors: list[str] = field(default_factory=list)  # the classes, as typed in succession
     _editing: Lock = field(default_factory=Lock)
 
     def __post_init__(self) -> None:
@@ -63,15 +56,34 @@ class Session:
         return self.work is self._opening
 
     @property
+    def work(self) -> Work:
+        return self.history.present
+
+    @property
     def study(self) -> Study:
         return self.work.study
 
     def dismiss(self) -> None:
         self.refused = None
 
+    def step(self, work: Work) -> None:
+        self.history.step(work._replace(study=without_stale_choices(work.study)))
+        self._forget_refusals()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._forget_refusals()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._forget_refusals()
+
+    def _forget_refusals(self) -> None:
+        self.refused, self.problems, self._typed_priors = None, {}, []
+
     def change(self, **changes: Any) -> None:
         """Change a setting that cannot make the data unusable."""
-        self.work, self.refused = self.work._replace(study=self.study.changed(**changes)), None
+        self.step(self.work._replace(study=self.study.changed(**changes)))
 
     def propose(self, **changes: Any) -> None:
         """Change how the data is read, cleaned or modelled, unless that breaks what works."""
@@ -79,12 +91,10 @@ class Session:
 
     def attempt(self, make: Callable[[], Study]) -> None:
         try:
-            study = make()
+            study = without_stale_choices(make())
         except Refusal as refusal:
             self.refused = Refused(refusal, None)
             return
-        with suppress(Refusal):  # offer() reports it
-            study = without_stale_choices(study)
         self.offer(self.work._replace(study=study), strict=fault(self.study) is None)
 
     def offer(self, work: Work, strict: bool = True) -> None:
@@ -94,27 +104,21 @@ class Session:
         elif strict and (refusal := fault(work.study)):
             self.refused = Refused(refusal, work)
         else:
-            # Undo reaches back to the previous files only, which bounds the memory that it holds.
-            if work.study.files is not self.study.files:
-                self.history.clear()
-                self.problems.clear()
-                work = work._replace(study=_inheriting(work.study, self.study))
-            if _data_choices(work.study) != _data_choices(self.study):
-                self.history.append(self.work)
-            self.work, self.refused = work, None
+            lasting = {name: getattr(self.study.settings, name) for name in LASTING_SETTINGS}
+            is_new = work.study.files is not self.study.files
+            self.step(work._replace(study=work.study.changed(**lasting)) if is_new else work)
 
-    def restore(self, read: Callable[[], Work]) -> None:
-        """Take on a link or saved work, whole. Undo leads back to what was open."""
+    def restore(self, read: Callable[[], Sequence[Work]]) -> None:
+        """Take on a link, saved work or the browser's copy, whole: each work in turn."""
         try:
-            work = read()
+            works, is_first = read(), self.untouched
         except Refusal as refusal:
             self.refused = Refused(refusal, None)
             return
-        self.problems.clear()
-        self.history.clear()
-        if not self.untouched:
-            self.history.append(self.work)
-        self.work, self.refused = work, None
+        if is_first:
+            self.history = History(works[0])
+        for work in works:
+            self.step(work)
 
     @contextmanager
     def checking(self, control: str, typed: Any) -> Iterator[None]:
@@ -124,45 +128,24 @@ class Session:
         except Refusal as refusal:
             self.problems[control] = Problem(refusal, typed)
 
-    def undo(self) -> None:
-        """Take back the last change to the data. Priors, points and the sandbox stay."""
-        if not self.history:
-            return
-        work, now = self.history.pop(), self.study.settings
-        kept = (
-            vars(now).keys() - DATA_SETTINGS
-            if work.study.files is self.study.files
-            else LASTING_SETTINGS
-        )
-        study = work.study.changed(**{name: getattr(now, name) for name in kept})
-        with suppress(Refusal):
-            study = without_stale_choices(study)
-        self.work, self.refused = work._replace(study=study), None
-
     def take_edits(self) -> None:
         edits = reported_edits()
         with self._editing:  # a rerun starts before the one that it replaces has stopped
             for edit in edits:
-                if edit["number"] <= self.confirmed:
-                    continue
-                try:
-                    study = apply_edit(self.study, edit["target"], edit["value"])
-                    self.work, self.refused = self.work._replace(study=study), None
-                except Refusal as refusal:
-                    self.refused = Refused(refusal, None)
-                self.confirmed = edit["number"]
+                if edit["number"] > self.confirmed:
+                    self.edit(edit["target"], edit["value"], edit.get("typed", False))
+                    self.confirmed = edit["number"]
 
-
-def _inheriting(study: Study, before: Study) -> Study:
-    return study.changed(**{name: getattr(before.settings, name) for name in LASTING_SETTINGS})
-
-
-def _data_choices(study: Study) -> tuple[object, ...]:
-    return (
-        id(study.files),
-        id(study.test_files),
-        *(getattr(study.settings, name) for name in DATA_SETTINGS),
-    )
+    def edit(self, target: Sequence[str], value: Any, typed: bool = False) -> None:
+        """A class prior that is typed leaves alone those that were typed just before it."""
+        is_typed_prior = typed and target[-2:-1] == ["class_prior"]
+        earlier = [name for name in self._typed_priors if is_typed_prior and name != target[-1]]
+        try:
+            self.step(self.work._replace(study=apply_edit(self.study, [*target, *earlier], value)))
+        except Refusal as refusal:
+            self.refused = Refused(refusal, None)
+        if is_typed_prior:
+            self._typed_priors = [*earlier, target[-1]]
 
 
 def fault(study: Study, use: Callable[[Study], object] = classify) -> Refusal | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core.language import LANGUAGES, _, language, language_of
+from core.base.language import LANGUAGES, _, language, language_of
 
 from .session import Session, current_session
 

@@ -1,11 +1,8 @@
-"""Showing text and tables without letting users' words become markup."""
+"""Showing text without letting users' words become markup."""
 
 import re
 
-import streamlit as st
-
-from core.language import Text
-from core.summaries import Summary, html_table
+from core.base.language import Text
 
 
 def literal(text: str) -> str:
@@ -17,8 +14,3 @@ def literal(text: str) -> str:
 
 def markdown(text: Text) -> str:
     return text.render(literal)
-
-
-def show_table(summary: Summary) -> None:
-    """As real HTML, which can be selected and pasted into a report."""
-    st.html(f'<div class="bl-table">{html_table(summary)}</div>')

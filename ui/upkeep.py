@@ -16,9 +16,9 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.state import SessionState
 
-from core.classification import classify
-from core.examples import EXAMPLES
-from core.language import _, speaking
+from core.analysis.classification import classify
+from core.base.language import _, speaking
+from core.work.examples import EXAMPLES
 
 from . import assets
 
@@ -59,19 +59,23 @@ def _get_ready() -> None:
 
 
 async def _sweep(departed: Any) -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        let_go(departed)
+
+
+def let_go(departed: Any) -> None:
     """Streamlit would drop a departed visitor's session only when the next one leaves, and holds
     on to the last that it served. The cycles that a rerun leaves behind may hold a table too.
     """
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        for _key, gone in departed.expire():
-            gone.session.shutdown()
-            gone.session._session_state = SessionState()  # clear() would keep the callbacks
-            gone.session._fragment_storage.clear()
-        gc.collect()
-        pyarrow.default_memory_pool().release_unused()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)  # glibc keeps freed memory for threads that have ended
+    for _key, gone in departed.expire():
+        gone.session.shutdown()
+        gone.session._session_state = SessionState()  # clear() would keep the callbacks
+        gone.session._fragment_storage.clear()
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc keeps freed memory for threads that have ended
 
 
 def _open_browser() -> None:

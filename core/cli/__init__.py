@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..language import Refusal, _, language, language_of
+from ..base.language import Refusal, _, language, language_of
 from .commands import run_classify, run_estimate
 from .evaluate import run_evaluate
 from .options import build_parser, join_negative_values

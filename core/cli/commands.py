@@ -1,23 +1,26 @@
 """`bayeslab estimate` and `bayeslab classify`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Any
 
-from .. import formulas, summaries
-from ..classification import classify
-from ..display import class_title, column_title, number
-from ..estimation import estimate
-from ..language import _
-from ..stats.boundary import conic_between
-from ..stats.model import ATYPICAL_BELOW
-from ..stats.thresholds import thresholds
-from .output import Output, Printed
-from .record import record, rows_used, understood
+from ..analysis.classification import classify
+from ..analysis.estimation import estimate
+from ..base.language import _
+from ..models.gaussian.boundary import conic_between
+from ..models.gaussian.model import ATYPICAL_BELOW
+from ..models.gaussian.thresholds import thresholds
+from ..topics.blocks import Blocks, Paragraph, said
+from ..topics.boundary import equations
+from ..topics.classifier import classifier
+from ..topics.data import left_out, separate_rows, understood
+from ..topics.estimates import bayesian, likelihood
+from ..topics.points import points
+from ..topics.rates import error_rate, tested_error
+from ..work.settings import Point
+from .output import Output
+from .record import MAX_PRINTED_NOTES, record
 from .settings import numbers, study_of, with_beliefs
-
-MAX_PRINTED_BOUNDARIES = 6
 
 
 def run_estimate(options: Namespace) -> Output:
@@ -25,7 +28,8 @@ def run_estimate(options: Namespace) -> Output:
     if options.feature:
         study = study.changed(features=(options.feature,))
     feature = study.features[0]
-    estimates = estimate(with_beliefs(study, feature, options), feature)
+    study = with_beliefs(study, feature, options)
+    estimates = estimate(study, feature)
     ddof = study.settings.ddof
     dataset = study.using([feature])
 
@@ -46,19 +50,17 @@ def run_estimate(options: Namespace) -> Output:
             )
         return {"feature": feature, "ddof": ddof, "classes": classes} | record(study, dataset)
 
-    def blocks() -> Iterator[Printed]:
-        yield list(understood(study, dataset))
-        yield _("Maximum-likelihood estimates")
-        yield summaries.likelihood_estimates({feature: estimates}, ddof)
-        yield _("Bayesian estimates")
-        yield summaries.bayesian_estimates({feature: estimates})
-        yield from rows_used(dataset)
+    def blocks() -> Blocks:
+        yield from understood(study, dataset)
+        yield from likelihood(study, [feature])
+        yield from bayesian(study, [feature])
+        yield from left_out(dataset, MAX_PRINTED_NOTES)
 
     return Output(data, blocks)
 
 
 def run_classify(options: Namespace) -> Output:
-    points = [numbers(text, "X,Y") for text in options.point]
+    given = [numbers(text, "X,Y") for text in options.point]
     result = classify(study := study_of(options))
     model, dataset, test = result.model, result.data, study.test
     names = dataset.classes
@@ -66,11 +68,18 @@ def run_classify(options: Namespace) -> Output:
     conics = {pair: conic for pair in pairs if (conic := conic_between(model, *pair))}
     cuts = thresholds(model).tolist() if len(dataset.features) == 1 else None
 
+    def typical(point: Point) -> dict[str, Any]:
+        found = result.typicality([point])
+        if found is None:
+            return {"typicality": None, "far": None}
+        return {"typicality": found.item(), "far": found.item() < ATYPICAL_BELOW}
+
     def data() -> dict[str, Any]:
         tested = None
         if test and result.test:
             tested = result.test._asdict() | {"shared_rows": result.shared_rows}
         return {
+            "method": study.settings.method,
             "features": dataset.features,
             "classes": [
                 {
@@ -100,31 +109,23 @@ def run_classify(options: Namespace) -> Output:
                     "prior_term": verdict.prior_term,
                     "flip_prior": verdict.flip_prior,
                     "risk": dict(zip(names, verdict.risks.tolist(), strict=True)),
-                    "typicality": (typicality := model.typicality([point]).item()),
-                    "far": typicality < ATYPICAL_BELOW,
+                    **typical(point),
                 }
-                for point in points
+                for point in given
             ],
             "training": result.training._asdict(),
             "test": tested,
         } | record(study, dataset, test)
 
-    def blocks() -> Iterator[Printed]:
-        yield list(understood(study, dataset))
-        yield _("Features: {names}", names=[column_title(name) for name in dataset.features])
-        yield summaries.parameters(result)
-        if cuts is not None:
-            yield _("Thresholds: {values}", values=[number(cut, 9) for cut in cuts] or "—")
-        for (first, second), conic in islice(conics.items(), MAX_PRINTED_BOUNDARIES):
-            titles = class_title(names[first]), class_title(names[second])
-            yield str(summaries.boundary_title(*titles, conic.shape))
-            yield f"  {formulas.equation(conic, model)}"
-        if points:
-            yield summaries.verdicts(result, points)
-        yield _("Training error: {rate}", rate=summaries.error_rate(result.training))
-        yield from rows_used(dataset)
-        if test:
-            yield str(summaries.tested_error(result))
-            yield from rows_used(test)
+    def blocks() -> Blocks:
+        yield from understood(study, dataset)
+        yield from classifier(study)
+        yield from equations(model, dataset.features, result.slice)
+        if given:
+            yield from points(study, given)
+        yield Paragraph(_("Training error: {rate}", rate=error_rate(result.training)), "lead")
+        yield from said(tested_error(result))
+        yield from left_out(dataset, MAX_PRINTED_NOTES)
+        yield from separate_rows(study, MAX_PRINTED_NOTES)
 
     return Output(data, blocks)

@@ -3,52 +3,32 @@
 import argparse
 import re
 from collections.abc import Sequence
-from typing import NoReturn, get_args
+from typing import get_args
 
-from ..iris_lab import SPLITS
-from ..language import LANGUAGES, Refusal, Text, _, translate
-from ..settings import Lab, Section, Settings
-from ..stats.recipe import COVARIANCES
+from ..analysis.training_size import SPLITS
+from ..base.language import LANGUAGES, _
+from ..models.gaussian.learner import COVARIANCES
+from ..models.methods import METHODS
 from ..tables.layout.table import Layout
-
-# argparse's own words. They are listed here so that the catalogue has them.
-ARGPARSE_TEXTS = (
-    Text("usage: "),
-    Text("options"),
-    Text("positional arguments"),
-    Text("show this help message and exit"),
-    Text("the following arguments are required: %s"),
-    Text("unrecognized arguments: %s"),
-    Text("argument %(argument_name)s: %(message)s"),
-    Text("not allowed with argument %s"),
-    Text("expected one argument"),
-    Text("expected at least one argument"),
-    Text("invalid choice: %(value)r (choose from %(choices)s)"),
-    Text("invalid %(type)s value: %(value)r"),
-)
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise Refusal("{problem}. See {command} --help.", problem=message, command=self.prog)
+from ..work.settings import Lab, Section, Settings
+from .parser import Parser
 
 
 def build_parser() -> argparse.ArgumentParser:
-    vars(argparse)["_"] = translate
-    parser = _Parser(
-        "bayeslab",
+    parser = Parser(
+        prog="bayeslab",
         description=_(
             "Gaussian Bayes classification. Without a command, starts the dashboard and passes "
             "options such as --server.port to Streamlit."
         ),
     )
-    parser.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
-    commands = parser.add_subparsers(dest="command", required=True)
+    parser.general.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
+    commands = parser.add_subparsers(title=_("commands"), dest="command", required=True)
 
     estimate = _command(commands, "estimate", _("estimate each class's mean and variance"))
     classify = _command(commands, "classify", _("fit the classifier and classify points"))
     evaluate = _command(commands, "evaluate", _("estimate the classifier's error"))
-    add = evaluate.add_argument
+    add = evaluate.general.add_argument
     add("--sizes", nargs="+", default=[], metavar="N", help=_("training sizes to tabulate"))
     add(
         "--split",
@@ -74,7 +54,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--folds", type=int, default=Settings().folds, metavar="K", help=_("folds; 10 by default"))
 
     report = _command(commands, "report", _("write a report from data files or saved work"))
-    add = report.add_argument
+    add = report.general.add_argument
     add("-o", "--output", required=True, metavar="OUT", help=_("an .html, .xlsx or .py file"))
     add("--force", action="store_true", help=_("replace a file that BayesLab did not write"))
     add("--preset", choices=["survey", "iris"], help=_("a lab's sections and handout values"))
@@ -89,7 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--names", metavar="TEXT", help=_("the line under the title"))
 
     for command in (estimate, report):
-        add = command.add_argument
+        add = command.general.add_argument
         add("--feature", metavar="COL", help=_("the column to estimate"))
         add(
             "--prior",
@@ -104,11 +84,11 @@ def build_parser() -> argparse.ArgumentParser:
             help=_("the variance taken as known; by default each class's own"),
         )
     for command in (classify, report):
-        command.add_argument(
+        command.general.add_argument(
             "--point", action="append", default=[], metavar="X,Y", help=_("a point to classify")
         )
     for command in (classify, evaluate, report):
-        add = command.add_argument
+        add = command.general.add_argument
         add("--test", nargs="+", default=[], metavar="FILE", help=_("labelled rows to test on"))
         add(
             "--test-class",
@@ -118,7 +98,7 @@ def build_parser() -> argparse.ArgumentParser:
             metavar="LABEL=CLASS",
             help=_("which class a label of the test file is"),
         )
-        rule = command.add_mutually_exclusive_group().add_argument
+        rule = command.general.add_mutually_exclusive_group().add_argument
         rule(
             "--losses",
             nargs="+",
@@ -129,15 +109,15 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _command(
-    commands: "argparse._SubParsersAction[_Parser]", name: str, summary: str
-) -> argparse.ArgumentParser:
+def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary: str) -> Parser:
     parser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument(
+    parser.general.add_argument(
         "files", nargs="+", metavar="FILE", help=_("labelled tables, or one file for each class")
     )
-    parser.add_argument("--json", action="store_true", help=_("print JSON instead of tables"))
-    parser.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
+    parser.general.add_argument(
+        "--json", action="store_true", help=_("print JSON instead of tables")
+    )
+    parser.general.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
 
     data = parser.add_argument_group(_("data (COL is a header or a position from 1)"))
     add = data.add_argument
@@ -196,6 +176,7 @@ def _command(
     )
 
     add = parser.add_argument_group(_("model")).add_argument
+    add("--method", choices=METHODS, help=_("gaussian by default"))
     add(
         "--priors",
         nargs="+",

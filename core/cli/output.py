@@ -3,23 +3,23 @@
 import io
 import json
 import math
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import zip_longest
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from ..display import text_width
-from ..summaries import Summary
-
-Printed: TypeAlias = str | list[str] | Summary  # a paragraph, several lines, or a table
+from ..base.display import text_width
+from ..base.language import _
+from ..topics.blocks import Block, Formula, Heading, Paragraph, Summary, Table
 
 
 class Output(NamedTuple):
     """Only the form that is asked for is computed."""
 
     data: Callable[[], dict[str, Any]]
-    blocks: Callable[[], Iterable[Printed]]
+    blocks: Callable[[], Iterable[Block]]
 
 
 def write(output: Output, as_json: bool) -> None:
@@ -30,14 +30,29 @@ def write(output: Output, as_json: bool) -> None:
         escape = (sys.stdout.encoding or "").lower() != "utf-8"
         print(json.dumps(_finite(output.data()), ensure_ascii=escape, indent=2))
     else:
-        print("\n\n".join(map(_text, output.blocks())))
+        print(
+            re.sub("\n{3,}", "\n\n", "\n".join(filter(None, map(_text, output.blocks())))).strip(
+                "\n"
+            )
+        )
     sys.stdout.flush()
 
 
-def _text(block: Printed) -> str:
-    if isinstance(block, Summary):
-        return _table(block)
-    return "\n".join(map(printable, [block] if isinstance(block, str) else block))
+def _text(block: Block) -> str:
+    """Figures and the working are left to the report."""
+    match block:
+        case Heading(text):
+            return f"\n{printable(text)}"
+        case Paragraph(text, kind, option):
+            text = (
+                _("{text} To change that: {option}", text=text, option=option) if option else text
+            )
+            return f"\n{printable(text)}\n" if kind == "lead" else printable(text)
+        case Formula(plain=plain):
+            return plain and f"  {plain}"
+        case Table(caption, summary):
+            return f"\n{printable(caption)}\n{_table(summary)}\n"
+    return ""
 
 
 def _finite(value: Any) -> Any:

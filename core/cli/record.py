@@ -1,21 +1,18 @@
-"""What every subcommand says about the rows that it used."""
+"""What the JSON of every subcommand says about the rows that it used."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from .. import remarks, summaries
-from ..language import Text, _
-from ..study import Study
-from ..summaries import Summary
 from ..tables.cleaning.dataset import Dataset, Note
-from ..tables.cleaning.split import Condition
 from ..tables.reasons import Reason
+from ..topics import remarks
+from ..topics.blocks import Paragraph
+from ..topics.data import understood
+from ..work.study import Study
 
 MAX_PRINTED_NOTES = 30
-MAX_PRINTED_ORIGINS = 6
 
 
 def record(study: Study, dataset: Dataset, test: Dataset | None = None) -> dict[str, Any]:
@@ -32,33 +29,7 @@ def record(study: Study, dataset: Dataset, test: Dataset | None = None) -> dict[
         "left_out": [entry for data in sets for entry in listed(data.left_out)],
         "tidied": [entry for data in sets for entry in listed(data.tidied())],
         "wild": listed(dataset.notes(wild)),
-        "remarks": list(understood(study, dataset)),
+        "remarks": [
+            block.text for block in understood(study, dataset) if isinstance(block, Paragraph)
+        ],
     }
-
-
-def understood(study: Study, dataset: Dataset) -> Iterator[str]:
-    """How the files were read, each time with the option that would change it."""
-
-    def offering(text: Text | None, option: str) -> Iterator[str]:
-        if text:
-            yield _("{text} To change that: {option}", text=text, option=option)
-
-    table, split = study.table, study.split
-    yield from (str(remarks.origin_text(origin)) for origin in table.origins[:MAX_PRINTED_ORIGINS])
-    yield str(remarks.class_column_text(study))
-    if isinstance(split, Condition) and split.guessed:
-        yield from offering(remarks.split_text(study), "--test-where none")
-    elif split:
-        yield str(remarks.split_text(study))
-    yield from map(str, remarks.file_remarks(table))
-    yield from offering(remarks.hidden_text(dataset), "--drop-hidden")
-    yield from offering(remarks.wild_text(study, dataset.features), "--drop-wild")
-
-
-def rows_used(dataset: Dataset) -> Iterator[str | Summary]:
-    yield _("{used:,} of {rows:,} rows used.", used=len(dataset.used), rows=dataset.offered)
-    notes = list(islice(dataset.notes(dataset.reasons), MAX_PRINTED_NOTES + 1))
-    if notes:
-        yield summaries.notes(notes[:MAX_PRINTED_NOTES], len(dataset.table.origins) > 1)
-    if len(notes) > MAX_PRINTED_NOTES:
-        yield _("More cells are left out; --json lists them all.")

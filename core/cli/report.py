@@ -4,15 +4,16 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..edits import apply_edit
-from ..language import Refusal, _
-from ..opening import open_work
+from ..analysis.edits import apply_edit
+from ..analysis.estimation import worked_features
+from ..base.language import Refusal, _
 from ..report.contents import PRESETS, describe
 from ..report.excel import as_excel
 from ..report.html import as_html
 from ..report.script import as_script, has_namesakes
-from ..report.subject import features_of
-from ..study import Study
+from ..topics.blocks import Paragraph
+from ..work.opening import open_work
+from ..work.study import Study
 from .output import Output
 from .settings import numbers, opened, with_beliefs, with_options
 from .writing import write_report
@@ -35,9 +36,11 @@ def run_report(options: Namespace) -> Output:
             )
         content = as_script(work, files[0].name if files[0].is_saved_work else None, given)
     else:
-        content = (as_html if kind == ".html" else as_excel)(describe(work))
+        content = (as_html if kind == ".html" else as_excel)(describe(work.study))
     write_report(target, content, [file.data for file in work.files + files], options.force)
-    return Output(lambda: {"output": str(target)}, lambda: [_("Wrote {file}.", file=str(target))])
+    return Output(
+        lambda: {"output": str(target)}, lambda: [Paragraph(_("Wrote {file}.", file=str(target)))]
+    )
 
 
 def _with_choices(study: Study, options: Namespace) -> Study:
@@ -49,7 +52,7 @@ def _with_choices(study: Study, options: Namespace) -> Study:
             ddof=study.settings.ddof if options.ddof is None else options.ddof,
         )
     if options.feature or options.prior or options.known_variance:
-        feature = features_of(study)[0]
+        feature = worked_features(study)[0]
         if options.feature:
             [feature] = study.changed(features=(options.feature,)).features
         study = with_beliefs(study, feature, options).changed(estimated=feature)

@@ -10,15 +10,17 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from ..iris_lab import MOST_REPEATS, read_range, read_sizes
-from ..language import Refusal, _
-from ..settings import Belief, Lab, Point, Settings
+from ..base.language import Refusal
 from ..stats.losses import checked_losses
 from ..stats.priors import unknown_class
-from ..study import Study
 from ..tables.cleaning.labelled import Cleaning
 from ..tables.formats.file import File
 from ..tables.spelling import find_class
+from ..work.carrying import with_renames
+from ..work.checks import checked_study
+from ..work.settings import Belief, Lab, Point, Settings
+from ..work.study import Study
+from ..work.typed_lab import read_range, read_sizes
 
 NO_TEST_ROWS = "none"
 
@@ -36,8 +38,6 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
 
     if tests := getattr(options, "test", ()):
         study = study.tested_on(opened(tests))
-    if (options.seed or 0) < 0:
-        raise Refusal("Give a seed of 0 or more.")
     settings = study.settings
     meanings = dict(pair(word, "LABEL=CLASS") for word in getattr(options, "test_class", ()))
     study = study.changed(
@@ -47,7 +47,7 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
         cleaning=_cleaning(settings.cleaning, options),
         features=tuple(options.features) or settings.features,
         test_classes=meanings or settings.test_classes,
-        **given("label", "covariance", "ddof", "shrinkage", "seed"),
+        **given("label", "method", "covariance", "ddof", "shrinkage", "seed"),
     )
     if options.test_where is not None or options.test_share is not None:
         where = "" if options.test_where == NO_TEST_ROWS else options.test_where
@@ -55,9 +55,8 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
     if options.rename:
         pairs = by_class(study, options.rename, "CLASS=NAME", study.labelled.labels.gaps)
         renames = {old: new or None for old, new in pairs}
-        cleaning = study.settings.cleaning
-        study = study.changed(cleaning=replace(cleaning, renames={**cleaning.renames, **renames}))
-    return _with_priors(_with_rule(study, options), options.priors)
+        study = with_renames(study, {**study.settings.cleaning.renames, **renames})
+    return checked_study(_with_priors(_with_rule(study, options), options.priors))
 
 
 def _cleaning(cleaning: Cleaning, options: argparse.Namespace) -> Cleaning:
@@ -120,12 +119,6 @@ def _with_rule(study: Study, options: argparse.Namespace) -> Study:
 
 
 def lab_of(options: argparse.Namespace) -> Lab:
-    if not 1 <= options.repeats <= MOST_REPEATS:
-        raise Refusal("Give from 1 to {most} repeats.", most=MOST_REPEATS)
-    if options.folds < 2:
-        raise Refusal(
-            "Give a whole number from {least} to {most}.", least=2, most=_("the number of rows")
-        )
     named = options.score in ("all", "training", "rest")
     return Lab(
         sizes=read_sizes(" ".join(options.sizes)),

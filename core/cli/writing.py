@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from ..language import Refusal
+from ..base.language import Refusal
 from ..report.excel import is_excel_report
 from ..report.html import is_html_report
 from ..report.script import is_untouched_script

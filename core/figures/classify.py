@@ -2,25 +2,24 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..classification import Classification
-from ..edits import points_of
-from ..language import Refusal, _
-from ..sandbox import truth_of
-from ..stats.arrays import Floats, Integers
-from ..stats.fisher import fisher_direction
-from ..stats.fitting import fit_moments
-from ..stats.model import Model
-from ..stats.recipe import COVARIANCES
-from ..summaries import COVARIANCE_TITLES
-from ..survey_lab import starting_points
+from ..analysis.classification import Classification, with_rule
+from ..analysis.edits import points_of
+from ..base.arrays import Floats, Integers
+from ..base.language import Refusal, _
+from ..models.gaussian.fisher import fisher_direction
+from ..models.gaussian.learner import Gaussian
+from ..models.gaussian.model import Model
+from ..models.methods import fit_classifier
+from ..work.sandbox import truth_of
+from ..work.survey_lab import starting_points
 from . import scene
-from .classifier import classifier, line_axes, line_key, plane_key
 from .data_sliders import DataSliders
 from .histograms import histogram_scene
+from .painting import classifier, line_axes, line_key, plane_key
 from .sliders import form_values
 from .style import (
     TRUE_COLOUR,
@@ -42,7 +41,7 @@ MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in e
 MOST_DRAWS = 16
 ELLIPSES = (1, 2)  # Mahalanobis distances
 DRAW_COLOUR = "#80808070"
-OVERLAY_COLOURS = dict(zip(COVARIANCES, ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc"), strict=True))
+OVERLAY_COLOURS = ("#a07d2f", "#d63a8e", "#17a398", "#7f72dc")
 
 
 class Overlay(NamedTuple):
@@ -51,6 +50,7 @@ class Overlay(NamedTuple):
     colour: str
     along: float  # where on its boundary the title stands
     own_priors: bool = False  # otherwise it follows the sliders
+    own_losses: bool = False
 
 
 def backdrop(result: Classification) -> tuple[Spec, Integers, Floats]:
@@ -85,12 +85,14 @@ def classify_scene(result: Classification) -> Spec:
         "overlays": [_painted(overlay) for overlay in overlays(result)],
         "rows": scene.packed(rows),
     }
+    if not result.learner.has_theory:  # distances in its units say nothing of what is typical
+        painted["far"] = painted["tooFar"]
     view = (data.features[:2], padded(data.X[:, 0]))
     return scene.still(chart, _("The data and the decision boundary"), view) | {
         "values": scene.plain(sliders.values()),
         "panel": sliders.sections(),
         "layers": [
-            _pull(index) for index in range(len(data.classes)) if settings.bayesian and in_plane
+            _pull(index) for index in range(len(data.classes)) if result.mean_priors and in_plane
         ],
         "classifier": painted,
     }
@@ -107,27 +109,40 @@ def overlays(result: Classification) -> list[Overlay]:
     settings, data = result.study.settings, result.data
     draws = max(MOST_DRAWS * 2 // len(data.classes), 4) * settings.uncertainty
     found = [Overlay(model, "", DRAW_COLOUR, 0) for model in result.plausible_models(draws)]
-    for place, kind in enumerate(COVARIANCES):
-        if settings.overlays and kind != result.recipe.covariance:
+    # Under Neyman–Pearson each model has a threshold of its own, whatever the priors.
+    holding = settings.rule == "hold"
+    for place, learner in enumerate(result.learner.variants(2)[::-1] if settings.overlays else ()):
+        if learner.variant is not result.learner.variant:
             with suppress(Refusal):
-                recipe = replace(result.recipe, covariance=kind)
-                model = fit_moments(data.sample, data.moments, recipe, result.model.priors)
-                title, model = (
-                    str(COVARIANCE_TITLES[kind]),
-                    replace(model, losses=result.model.losses),
+                model = with_rule(
+                    fit_classifier(learner, data.sample, result.model.priors), settings
                 )
-                found.append(Overlay(model, title, OVERLAY_COLOURS[kind], 0.05 + 0.28 * place))
+                colour, along = OVERLAY_COLOURS[place], 0.05 + 0.28 * place
+                found.append(Overlay(model, str(learner.variant), colour, along, holding, holding))
     if truth := truth_of(result.study):
-        truth = replace(truth, losses=result.model.losses)
-        found.append(Overlay(truth, _("True boundary"), TRUE_COLOUR, 0.15, own_priors=True))
+        with suppress(Refusal):
+            found.append(
+                Overlay(
+                    with_rule(truth, settings), _("True boundary"), TRUE_COLOUR, 0.15, True, holding
+                )
+            )
     return found
 
 
 def _painted(overlay: Overlay) -> Spec:
-    model, title, colour, along, own_priors = overlay
+    model = overlay.model
     forms = form_values(model.means, model.covariances).tolist()
-    priors = {"priors": model.priors.tolist()} if own_priors else {}
-    return {"forms": forms, "title": title, "colour": colour, "along": along} | priors
+    painted = {
+        "forms": forms,
+        "title": overlay.title,
+        "colour": overlay.colour,
+        "along": overlay.along,
+    }
+    if overlay.own_priors:
+        painted["priors"] = model.priors.tolist()
+    if overlay.own_losses:
+        painted["ownLosses"] = np.asarray(model.losses).ravel().tolist()
+    return painted
 
 
 def _misclassified() -> Spec:
@@ -141,16 +156,16 @@ def _plane(result: Classification, drawn: Integers) -> Spec:
         *plane_key(),
         _misclassified(),
     ]
-    if settings.bayesian and settings.uncertainty:
+    if result.mean_priors and settings.uncertainty:
         traces.append(key_entry(_("Posterior draws"), line={"width": 1, "color": DRAW_COLOUR[:7]}))
     if settings.ellipses:
         traces.append(key_entry(_("1σ and 2σ"), line={"width": 2, "color": look(0).colour}))
-    if settings.bayesian:
+    if result.mean_priors:
         traces.append(
             key_entry(_("Prior mean"), "markers", marker={"symbol": "diamond-open", "size": 11})
         )
     extent = np.vstack([data.X.min(axis=0), data.X.max(axis=0), *starting_points(result.study)])
-    if settings.covariance == "shared" and len(data.features) == 2:
+    if has_fisher(result) and len(data.features) == 2:
         direction = fisher(result)
         reach = 0.4 * direction / np.abs(direction / np.ptp(extent, axis=0)).max()
         ends = data.X.mean(axis=0) + np.outer([-1, 1], reach)
@@ -172,9 +187,10 @@ def _line(result: Classification, drawn: Integers, places: Floats) -> Spec:
     data = result.data
     traces = [*clouds(data, drawn, 5, places, yaxis="y3"), *line_key(), _misclassified()]
     # The sample's own covariances set the axes, so that a prior's drag does not move them.
-    peak = float(
-        (2 * np.pi * min(filter(None, result.recipe.covariances(data.moments).ravel()))) ** -0.5
-    )
+    variances = result.model.covariances
+    if isinstance(result.learner, Gaussian):
+        variances = result.learner.covariances(data.moments)
+    peak = float((2 * np.pi * min(filter(None, variances.ravel()))) ** -0.5)
     axes = line_axes(column_label(data.features[0]), padded(data.X, 0.15), peak, floor=0.17)
     band = [-0.6, len(data.classes) - 0.4]
     strip = axis(
@@ -189,10 +205,14 @@ def _line(result: Classification, drawn: Integers, places: Floats) -> Spec:
     return figure(traces, **axes, yaxis3=strip, hovermode=False)
 
 
+def has_fisher(result: Classification) -> bool:
+    """Under a shared covariance, the boundary is at right angles to Fisher's direction."""
+    return getattr(result.learner, "covariance", None) == "shared" and len(result.data.features) > 1
+
+
 def fisher(result: Classification) -> Floats:
-    data = result.data
-    fitted = fit_moments(data.sample, data.moments, replace(result.recipe, mean_priors=None), None)
-    return fisher_direction(fitted, data.counts.astype(float))
+    data, plain = result.data, replace(cast(Gaussian, result.learner), mean_priors=None)
+    return fisher_direction(fit_classifier(plain, data.sample, None), data.counts.astype(float))
 
 
 def projection(result: Classification) -> Spec:

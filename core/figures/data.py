@@ -3,10 +3,10 @@
 from itertools import combinations
 from math import comb
 
-from ..display import percent
-from ..language import _
-from ..study import Study
+from ..base.display import percent
+from ..base.language import _
 from ..tables.cleaning.dataset import Dataset
+from ..work.study import Study
 from .scene import still
 from .style import (
     Spec,
@@ -52,7 +52,7 @@ def class_shares(data: Dataset) -> Spec:
 
 def scatter_matrix(study: Study) -> Spec:
     """Each pair of measurements, below the diagonal, on the rows that are usable for that pair."""
-    names = list(dict.fromkeys([*study.features, *study.overview.features]))[:MOST_FEATURES]
+    names = list(dict.fromkeys([*study.features, *study.all_measurements.features]))[:MOST_FEATURES]
     size = max(len(names) - 1, 1)
     traces: list[Spec] = []
     axes: Spec = {}
@@ -82,7 +82,7 @@ def scatter_matrix(study: Study) -> Spec:
                 fixedrange=True,
             )
     notes = []
-    if len(names) < len(study.overview.features):
+    if len(names) < len(study.all_measurements.features):
         notes.append(_("The first {count} features are shown.", count=len(names)))
     if thinner:
         notes.append(_("A random sample of the rows is drawn."))

@@ -6,20 +6,21 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..classification import Classification, held_class
-from ..display import class_title, column_title
-from ..estimation import Estimate, estimate
-from ..language import Text, _
-from ..lazy import lazy
-from ..stats.arrays import Floats
-from ..stats.bayesian import MeanPriors
-from ..stats.gaussians import Forms
-from ..stats.quadratic import Ratio
-from ..stats.sweeps import Contest
-from ..stats.theory import class_errors, holding_losses
+from ..analysis.classification import Classification, held_class
+from ..analysis.estimation import Estimate, estimate
+from ..base.arrays import Floats
+from ..base.language import Text, _
+from ..base.lazy import lazy
+from ..models.gaussian.bayesian import MeanPriors
+from ..models.gaussian.forms import Forms
+from ..models.gaussian.quadratic import Ratio
+from ..models.gaussian.sweeps import Contest
+from ..models.gaussian.theory import class_errors, holding_losses
+from ..tables.titles import class_title, column_title
+from ..work.settings import Stage
 from . import scene
 from .scene import BELIEF_LABELS, RATE, Field
-from .sliders import Gaussian, ModelSliders, Values, form_values
+from .sliders import MeanAndCovariance, ModelSliders, Values, form_values
 from .style import Spec, padded
 
 # With many features or rows, the sliders for the means get fewer stops, to stay within these.
@@ -62,7 +63,7 @@ class DataSliders(ModelSliders):
         return np.asarray(weights[self._held_class] - weights[1 - self._held_class])
 
     def effects(
-        self, index: int = 0, shifts: ArrayLike = 0, gaussian: Gaussian | None = None
+        self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None
     ) -> Values:
         rows = self.result.data.X
         if gaussian:
@@ -86,7 +87,7 @@ class DataSliders(ModelSliders):
         if self._holding:
             values["held_rate"] = self.result.study.settings.held_rate
             values["other_rate"] = class_errors(self.model)[1 - self._held_class]
-        if priors := self.result.recipe.mean_priors:
+        if priors := self.result.mean_priors:
             for index in range(len(self.model.classes)):
                 weights = self.result.posterior(index, priors.part(index)).data_weight
                 for j in self._plotted:
@@ -117,8 +118,9 @@ class DataSliders(ModelSliders):
     def _held_rate(self) -> Spec:
         model, held = self.model, self._held_class
         own, other = (Ratio.of(model.forms, true, 1 - true) for true in (held, 1 - held))
-        key = ("levels", model.means.tolist(), model.covariances.tolist(), held)
-        levels = self.result.study.remembered(key, lambda: own.threshold(RATE.stops))
+        levels = self.result.study.remembered(
+            ("levels", held), Stage.FIT, lambda: own.threshold(RATE.stops)
+        )
         tracks = self.effects(held, levels - self._held_threshold)
         tracks["losses"] = holding_losses(model.priors, held, levels)
         tracks["other_rate"] = other.exceeds(-levels)
@@ -137,7 +139,7 @@ class DataSliders(ModelSliders):
         return scene.section(_("Neyman–Pearson"), [control, scene.readout(rates)])
 
     def _mean_priors(self) -> list[Spec]:
-        if not (priors := self.result.recipe.mean_priors):
+        if not (priors := self.result.mean_priors):
             return []
         buttons = [
             scene.button(_("Weak default"), "default_beliefs", *self.features),

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..classification import Classification
-from ..edits import points_of
-from ..language import _
-from ..stats.arrays import Floats
-from ..stats.thresholds import thresholds
+from ..analysis.classification import Classification
+from ..analysis.edits import points_of
+from ..base.arrays import Floats
+from ..base.language import _
+from ..models.gaussian.thresholds import thresholds
 from . import scene
-from .classifier import CONTOURS
 from .classify import ELLIPSES, backdrop, overlays
+from .painting import CONTOURS
 from .paper import INK, class_mark, marks
 from .regions import Regions
 from .style import DASHES, Spec, line, look, padded
@@ -54,8 +54,8 @@ def decisions_scene(result: Classification) -> Spec:
 
 def _plane(result: Classification, frame: list[list[float]]) -> tuple[list[Spec], list[Spec]]:
     """The traces under the data, and those over it."""
-    model, settings, held = result.model, result.study.settings, result.slice
-    regions, forms = Regions(model, held, frame), model.forms.sliced(held)
+    model, settings, slice_at = result.model, result.study.settings, result.slice
+    regions, forms = Regions(model, slice_at, frame), model.forms.sliced(slice_at)
     under, over = [], []
     for index in range(len(model.classes)):
         style = look(index)
@@ -71,12 +71,12 @@ def _plane(result: Classification, frame: list[list[float]]) -> tuple[list[Spec]
                 forms.whiteners[index], distance * CIRCLE
             )
             over.append(line(ring[0], ring[1], {"width": 2, "color": style.colour}))
-        if priors := result.recipe.mean_priors:
+        if priors := result.mean_priors:
             ends = np.array([priors.means[index, :2], model.means[index, :2]]).T
             over.append(line(ends[0], ends[1], {"width": 2, "color": style.colour}))
             over.append(marks(ends[0, :1], ends[1, :1], {"symbol": "diamond-open", "size": 11}))
     for place, other in enumerate(overlays(result)):
-        x, y = Regions(other.model, held, frame).boundary()
+        x, y = Regions(other.model, slice_at, frame).boundary()
         over.append(line(x, y, **_overlay_look(place, other.title, other.colour)))
     x, y = regions.boundary()
     over.append(line(x, y, {"width": 2.5}))

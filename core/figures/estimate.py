@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..display import class_title, digits_for, number
-from ..estimation import Estimate, estimate
-from ..language import Text, _
-from ..stats.arrays import Floats
-from ..stats.gaussians import peak_of
-from ..study import Study
-from ..survey_lab import usual_beliefs
+from ..analysis.estimation import Estimate, estimate
+from ..base.arrays import Floats
+from ..base.display import digits_for, number
+from ..base.language import Text, _
+from ..models.gaussian.forms import peak_of
+from ..tables.titles import class_title
+from ..work.study import Study
+from ..work.survey_lab import usual_beliefs
 from . import scene
 from .histograms import Histograms, histograms
 from .scene import BELIEF_LABELS, Field

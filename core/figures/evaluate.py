@@ -5,18 +5,17 @@ from html import escape
 
 import numpy as np
 
-from ..classification import Classification
-from ..display import class_title, number
-from ..error_summaries import BAND, method_title, prior_title
-from ..evaluation import NormalityCheck, Overview, Scored, true_error
-from ..iris_lab import Curve
-from ..language import Refusal, Text, _
-from ..sandbox import truth_of
-from ..stats.arrays import Floats
-from ..stats.model import Model
+from ..analysis.classification import Classification
+from ..analysis.evaluation import Overview, Scored, roc_contest, true_error, way_title
+from ..analysis.normality import NormalityCheck
+from ..analysis.training_size import BAND, Curve, prior_title
+from ..base.arrays import Floats
+from ..base.display import number
+from ..base.language import Text, _
 from ..stats.priors import prior_shifts
 from ..stats.rates import Errors, roc
-from ..stats.sweeps import Contest
+from ..tables.titles import class_title
+from ..work.sandbox import truth_of
 from . import scene
 from .scene import PROBABILITY, Field
 from .style import (
@@ -38,14 +37,19 @@ PERCENT = {"tickformat": ".1~%"}
 
 
 def error_rates(found: Overview) -> Spec:
-    named = [(method_title(m, found.folds), e, m != "training") for m, e in found.measured.items()]
-    rows = [(title, errors, bars) for title, errors, bars in named if isinstance(errors, Errors)]
-    titles = [*(title for title, _errors, _bars in rows), _("The model's own error")]
-    rates = np.array([*(errors.rate for _title, errors, _bars in rows), found.model_error.value])
-    spans = np.array(
-        [e.interval() if bars else (e.rate, e.rate) for _title, e, bars in rows]
-        + [(rates[-1],) * 2]
-    )
+    rows = [
+        (
+            way_title(way, found.folds),
+            e.rate,
+            (e.rate, e.rate) if way == "training" else e.interval(),
+        )
+        for way, e in found.measured.items()
+        if isinstance(e, Errors)
+    ]
+    if own := found.model_error:
+        rows.append((_("The model's own error"), own.value, (own.value, own.value)))
+    titles = [title for title, _rate, _span in rows]
+    rates, spans = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
     places = list(range(len(titles)))
     dots = {
         "type": "scatter",
@@ -81,13 +85,8 @@ def error_rates(found: Overview) -> Spec:
 
 def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
     """One class against the rest under the minimum-error rule, as its prior changes."""
-    name, fitted = result.data.classes[index], result.model
-    model = Model(fitted.classes, fitted.means, fitted.covariances, fitted.priors)
-    if (positive := rows.codes == index).all() or not positive.any():
-        raise Refusal(
-            "ROC needs rows both in and outside class {name}. Choose other rows.", name=name
-        )
-    contest = Contest(model, index, rows.codes, rows.likelihoods)
+    name, model = result.data.classes[index], result.model
+    contest, positive = roc_contest(result, rows, index), rows.codes == index
     curve = roc(contest.leads, positive)
 
     def rates(shifts: Floats) -> dict[str, Floats]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..language import _
-from ..stats.arrays import Floats
-from ..stats.gaussians import normal_density
+from ..base.arrays import Floats
+from ..base.language import _
+from ..models.gaussian.forms import normal_density
 from .scene import still
 from .style import Spec, axis, class_label, figure, line, look, padded
 

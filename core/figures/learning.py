@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..estimation import Estimate
-from ..language import _
-from ..stats.gaussians import peak_of
+from ..analysis.estimation import Estimate
+from ..base.language import _
+from ..models.gaussian.forms import peak_of
 from . import scene
 from .style import (
     Spec,

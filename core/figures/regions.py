@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..stats.arrays import Floats
+from ..base.arrays import Floats
+from ..models.classifier import normalised
+from ..models.gaussian.model import Model
 from ..stats.losses import regrets
-from ..stats.model import Model, normalised
 
 NODES = (241, 161)
 FAR = 1e6  # a lead beyond which only its sign matters
@@ -17,12 +18,12 @@ Path = list[list[float | None]]  # x and y; None lifts the pen
 
 
 class Regions:
-    """A model over a rectangle of its first two features, with the others at `held`."""
+    """A model over a rectangle of its first two features, with the others at `slice_at`."""
 
-    def __init__(self, model: Model, held: Floats, frame: Sequence[Sequence[float]]) -> None:
+    def __init__(self, model: Model, slice_at: Floats, frame: Sequence[Sequence[float]]) -> None:
         self.x, self.y = (np.linspace(s[0], s[1], n) for s, n in zip(frame, NODES, strict=False))
         nodes = np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2)
-        self.merits = model.forms.sliced(held).log_density(nodes) + model.log_priors[:, None]
+        self.merits = model.forms.sliced(slice_at).log_density(nodes) + model.log_priors[:, None]
         self.posteriors = normalised(self.merits.copy())
         if model.losses is not None:
             self.merits = -np.log(regrets(model.losses) @ self.posteriors + 1e-300)

@@ -8,18 +8,17 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..error_summaries import fine_percent
-from ..language import Text, _
-from ..sandbox import ASPECT, LARGEST, class_names, feature_names, model_of, rebuilt
-from ..settings import Sandbox
-from ..stats.arrays import Floats
-from ..stats.boundary import SHAPES, shapes
-from ..stats.gaussians import Forms, standardise
-from ..summaries import SHAPE_NAMES
+from ..base.arrays import Floats
+from ..base.display import fine_percent
+from ..base.language import Text, _
+from ..models.gaussian.boundary import SHAPE_NAMES, SHAPES, shapes
+from ..models.gaussian.forms import Forms, standardise
+from ..work.sandbox import ASPECT, class_names, feature_names, model_of, rebuilt
+from ..work.settings import LARGEST, Sandbox
 from . import scene
-from .classifier import classifier, line_axes, line_key, plane_key
+from .painting import classifier, line_axes, line_key, plane_key
 from .scene import Field, Scale
-from .sliders import Gaussian, ModelSliders, Values, form_values
+from .sliders import MeanAndCovariance, ModelSliders, Values, form_values
 from .style import Spec, axis, figure, key_entry, look
 
 MOST_NAMED_CLASSES = 3  # with more, the pairs' shapes stand below the plot only
@@ -46,7 +45,7 @@ class SandboxSliders(ModelSliders):
         return list(combinations(range(count), 2)) if named else []
 
     def effects(
-        self, index: int = 0, shifts: ArrayLike = 0, gaussian: Gaussian | None = None
+        self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None
     ) -> Values:
         values, weights = super().effects(index, shifts, gaussian), self.model.log_weights
         if weights is None:

@@ -13,11 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..display import class_title
-from ..estimation import FREEDOM_LIMITS, LARGEST, SMALLEST, Estimate
-from ..language import Text, _, translate
-from ..stats.arrays import Floats
-from ..stats.theory import HELD_RATE_LIMITS
+from ..analysis.estimation import Estimate
+from ..base.arrays import Floats
+from ..base.language import Text, _, translate
+from ..models.gaussian.theory import HELD_RATE_LIMITS
+from ..tables.titles import class_title
+from ..work.settings import FREEDOM_LIMITS, LARGEST, SMALLEST
 from .style import Spec, look
 
 # A slider is about 200 pixels long, and should have a stop for each.

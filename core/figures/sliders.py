@@ -7,20 +7,20 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..display import class_title, column_title
-from ..language import Text, _
-from ..stats.arrays import Floats
-from ..stats.gaussians import Forms
+from ..base.arrays import Floats
+from ..base.language import Text, _
+from ..models.gaussian.forms import Forms
+from ..models.gaussian.model import Model
+from ..models.gaussian.thresholds import crossings
 from ..stats.losses import loss_ratio, with_loss_ratio
-from ..stats.model import Model
 from ..stats.priors import prior_shifts, shift_prior
-from ..stats.thresholds import crossings
+from ..tables.titles import class_title, column_title
 from . import scene
 from .scene import LOSS_RATIO, PROBABILITY, Field
 from .style import Spec
 
 Values: TypeAlias = dict[str, ArrayLike]
-Gaussian: TypeAlias = tuple[Floats, Floats]  # a mean and a covariance for each stop
+MeanAndCovariance: TypeAlias = tuple[Floats, Floats]  # a mean and a covariance for each stop
 
 
 def form_values(means: Floats, covariances: Floats) -> Floats:
@@ -43,13 +43,13 @@ class ModelSliders:
 
     model: Model
     features: Sequence[str]
-    held: Floats  # the values of the features after the first two
+    slice_at: Floats  # the values of the features after the first two
     spans: Sequence[Sequence[float]]  # each feature's range
 
     owner: ClassVar[tuple[str, ...]] = ()  # put before each target
 
     def effects(
-        self, index: int = 0, shifts: ArrayLike = 0, gaussian: Gaussian | None = None
+        self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None
     ) -> Values:
         model = self.model
         if len(self.features) > 1 or model.log_weights is None:
@@ -67,7 +67,7 @@ class ModelSliders:
         model, values = self.model, self.effects()
         for index, form in enumerate(form_values(model.means, model.covariances)):
             values |= {f"prior.{index}": model.priors[index], f"form.{index}": form}
-        values |= {f"slice.{j}": value for j, value in enumerate(self.held, 2)}
+        values |= {f"slice.{j}": value for j, value in enumerate(self.slice_at, 2)}
         if model.losses is not None:
             values |= {"losses": model.losses.ravel(), "loss_ratio": loss_ratio(model.losses)}
         return values
@@ -111,7 +111,7 @@ class ModelSliders:
 
     def slice(self, note: str) -> list[Spec]:
         items = []
-        for j, now in enumerate(self.held, 2):
+        for j, now in enumerate(self.slice_at, 2):
             title, target = column_title(self.features[j]), [*self.owner, "slice", self.features[j]]
             scale = scene.linear_scale(min(self.spans[j][0], now), max(self.spans[j][1], now))
             items.append(

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..display import class_title, column_title
-from ..stats.arrays import Floats, Integers
+from ..base.arrays import Floats, Integers
 from ..tables.cleaning.dataset import Dataset
+from ..tables.titles import class_title, column_title
 
 Spec: TypeAlias = dict[str, Any]
 

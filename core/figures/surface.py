@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..language import _
-from ..stats.arrays import Floats
-from ..stats.model import Model
+from ..base.arrays import Floats
+from ..base.language import _
+from ..models.gaussian.model import Model
 from . import scene
 from .regions import Regions
 from .style import Spec, class_label, figure, look
@@ -16,8 +16,8 @@ SURFACE: Spec = {"type": "surface", "showscale": False, "hoverinfo": "skip"}
 FLOOR_DEPTH = 0.8  # below the surfaces, as a share of their height
 
 
-def surface_scene(model: Model, held: Floats, frame: Sequence[Sequence[float]]) -> Spec:
-    forms, traces, top = model.forms.sliced(held), [], 1e-300
+def surface_scene(model: Model, slice_at: Floats, frame: Sequence[Sequence[float]]) -> Spec:
+    forms, traces, top = model.forms.sliced(slice_at), [], 1e-300
     circle = np.exp(1j * np.linspace(0, 2 * np.pi, SPOKES)) * np.linspace(0, REACH, RINGS)[:, None]
     for index, name in enumerate(model.classes.tolist()):
         # Each surface ends at an ellipse around its mean, so that the floor can be seen.
@@ -36,7 +36,7 @@ def surface_scene(model: Model, held: Floats, frame: Sequence[Sequence[float]]) 
             | {"name": class_label(name), "colorscale": [[0, colour], [1, colour]]}
         )
 
-    x, y = Regions(model, held, frame).boundary()
+    x, y = Regions(model, slice_at, frame).boundary()
     depth = -FLOOR_DEPTH * top
     grey = {"colorscale": [[0, "#999"], [1, "#999"]], "opacity": 0.2}
     traces.append(

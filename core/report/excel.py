@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from ..display import Joined
-from ..language import LANGUAGES, _, speaking
-from ..summaries import Summary
+from ..base.display import Joined
+from ..base.language import LANGUAGES, _, speaking
 from ..tables.export import Rows, as_workbook
-from .blocks import Document, Heading, Table
+from ..topics.blocks import Heading, Summary, Table
+from .document import Document
 
 
 def as_excel(document: Document) -> bytes:

@@ -3,23 +3,16 @@
 import json
 from html import escape
 
+from ..base.language import _, speaking
 from ..figures.style import Spec
-from ..language import _, speaking
-from ..summaries import html_table
-from .blocks import (
-    MOST_ROWS_KEPT_TOGETHER,
-    Block,
-    Document,
-    Figure,
-    Formula,
-    Heading,
-    Paragraph,
-    Space,
-    Table,
-    page_parts,
-)
+from ..topics.blocks import Block, Figure, Formula, Heading, Paragraph, Space, Table, html_table
+from .document import Document
 from .equations import as_mathml
 from .folders import OWN_ASSETS, PLOTLY_SCRIPT
+from .page_widths import MOST_ROWS_KEPT_TOGETHER, page_parts
+from .seal import is_sealed, sealed
+
+SEAL = "<!-- BayesLab {} -->\n"
 
 
 def body(document: Document) -> str:
@@ -45,6 +38,7 @@ def _block(block: Block) -> str:
             parts = "".join(html_table(part) for part, _widths in page_parts(block.summary))
             kind = "bl-long" if parts.count("<tr>") > MOST_ROWS_KEPT_TOGETHER + 1 else ""
             return f'<figure class="bl-rows {kind}">{_caption(block)}{parts}</figure>'
+    assert isinstance(block, Figure)  # a document has no working left folded
     place = f'<div class="bl-plot" style="height:{block.chart["layout"]["height"]}px"></div>'
     buttons = "".join(
         f'<button data-format="{kind.lower()}" aria-label="{block.label} {block.number}: {kind}">'
@@ -85,8 +79,12 @@ def as_html(document: Document) -> bytes:
         scripts if document.figures else "",
         "</body></html>",
     ]
-    return "\n".join(page).encode(errors="replace")
+    return sealed("\n".join([*page, ""]).encode(errors="replace"), SEAL)
 
 
 def is_html_report(content: bytes) -> bool:
-    return content.startswith(b"<!doctype html>") and b'<body><article class="bl-paper"' in content
+    """Reports from 0.2 have no seal."""
+    is_ours = (
+        content.startswith(b"<!doctype html>") and b'<body><article class="bl-paper"' in content
+    )
+    return is_ours and (is_sealed(content, SEAL) or b"<!-- BayesLab" not in content)

@@ -1,63 +1,75 @@
 """A short Python script that prints the report's numbers through the library."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from pathlib import PurePath
 from typing import Any
 
-from ..edits import points_of
-from ..estimation import estimate_all
-from ..language import _, language, speaking
-from ..plain import chosen
-from ..settings import Section, Settings
-from ..study import Study
-from ..work import Work
+from ..analysis.edits import points_of
+from ..analysis.estimation import estimate_all, mentioned_columns, worked_features
+from ..base.language import _, language, speaking
+from ..base.plain import chosen
+from ..work.settings import STAGES, Section, Settings, Stage
+from ..work.study import Study
+from ..work.work import Work
 from .contents import sections_of
-from .subject import columns_of, features_of
+from .seal import is_sealed, sealed
 
-# The settings that numbers depend on, besides the label and the features.
-SETTINGS = (
-    *("reading", "corrections", "cleaning", "test_classes", "priors", "covariance", "ddof"),
-    *("shrinkage", "rule", "losses", "held", "held_rate", "bayesian", "unknown_variance"),
-    *("beliefs", "folds", "seed", "lab", "test_where", "test_share"),
-)
+SEAL = "# BayesLab {}\n"
 NAMES = (
-    *("Belief", "Cleaning", "Lab", "Reading"),
-    *("all_curves", "classify", "estimate", "open_study", "overview"),
+    *("Belief", "Cleaning", "Lab", "Reading", "all_curves", "check_normality", "classify"),
+    *("estimate", "open_study", "overview", "roc_curve"),
 )
 STEPS: dict[tuple[Section, ...], str] = {
     ("data",): """\
-print(study.dataset.classes, study.dataset.counts)
+print("classes:", study.dataset.classes, "rows:", study.dataset.counts)
 for note in study.using({columns!r}).left_out:
-    print(note.file, note.row, note.column, note.value, note.reason)""",
-    ("likelihood",): """\
+    print("left out:", note.file, "row", note.row, note.column, note.value, note.reason)""",
+    ("histograms", "likelihood"): """\
 for feature in {estimable!r}:
     for e in estimate(study, feature):
-        print(feature, e.name, len(e.values), e.mean, e.variance)""",
+        print(feature, e.name, "rows:", len(e.values), "mean:", e.mean, "variance:", e.variance)""",
     ("bayesian",): """\
 for feature in {features!r}:
     for e in estimate(study, feature):
         posterior = e.posterior()
-        print(feature, e.name, e.assumed, posterior.mean.item(), posterior.covariance.item())""",
+        print(feature, e.name, e.assumed)
+        print("  posterior mean:", posterior.mean.item())
+        print("  posterior variance:", posterior.covariance.item())""",
     ("model", "boundary"): """\
 model = classify(study).model
-print(model.classes, model.priors, model.means, model.covariances, sep="\\n")""",
+for name, prior, mean, matrix in zip(model.classes, model.priors, model.means, model.covariances):
+    print(name, "prior:", prior, "mean:", mean.tolist(), "covariance:", matrix.tolist())""",
     ("points",): """\
 for point in {points!r}:
-    verdict = classify(study).model.explain(point)
-    print(point, study.dataset.classes[verdict.winner], verdict.posteriors.tolist())""",
+    verdict, classes = classify(study).model.explain(point), study.dataset.classes
+    print("point:", point, "class:", classes[verdict.winner])
+    print("  posteriors:", dict(zip(classes, verdict.posteriors.tolist())))""",
     ("errors",): """\
 found = overview(classify(study))
-for method, errors in found.measured.items():
-    print(method, errors)
-print(found.model_error.value, found.bounds)""",
+for rows, errors in found.measured.items():
+    print(rows + ":", errors)
+print("the model's own error:", found.model_error, found.bounds)""",
+    ("roc",): """\
+print("area under the ROC curve:", roc_curve(classify(study)).area)""",
+    ("normality",): """\
+for (feature, name), result in check_normality(study).results.items():
+    print("normality of", feature, "in", name, "p:", result.p_value)""",
     ("sizes",): """\
 for protocol, curve in all_curves(classify(study)):
-    print(protocol, [study.dataset.classes[c] for c in curve.classes], curve.priors.tolist())
+    names = [study.dataset.classes[c] for c in curve.classes]
+    print(protocol, "classes:", names, "priors:", curve.priors.tolist())
     for size, errors, tested, _overlap, reason in curve.outcomes:
-        print(size, reason if errors is None else (errors.mean(axis=1) / tested).tolist())""",
+        rates = reason if errors is None else (errors.mean(axis=1) / tested).tolist()
+        print("  N:", size, "error rates:", rates)""",
+    ("rows",): """\
+for name, values in zip(study.dataset.y, study.dataset.X.tolist()):
+    print("row:", name, dict(zip(study.features, values)))""",
 }
+
+
+def is_untouched_script(content: bytes) -> bool:
+    return is_sealed(content, SEAL)
 
 
 def needs_saved_work(work: Work) -> bool:
@@ -80,15 +92,19 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
         arguments.append(f"test={[file.name for file in study.test_files]!r}")
     changed = chosen(study.settings) | chosen(opened.settings)
     settings: dict[str, object] = {"label": study.label, "features": study.features}
-    settings |= {name: getattr(study.settings, name) for name in SETTINGS if name in changed}
+    settings |= {
+        name: value
+        for name, value in vars(study.settings).items()
+        if name in changed and name not in settings and STAGES[name] < Stage.VIEW
+    }
     if study.reading != study.settings.reading:  # the library would guess encodings as in English
         settings["reading"] = study.reading
     arguments += [f"{name}={_literal(value)}" for name, value in settings.items()]
-    columns = columns_of(study)
+    columns = mentioned_columns(study)
     values = {
         "columns": columns,
         "estimable": list(estimate_all(study, columns)[0]),
-        "features": list(estimate_all(study, features_of(study))[0]),
+        "features": list(estimate_all(study, worked_features(study))[0]),
         "points": list(points_of(study)) if "points" in sections else [],
     }
     steps = ["study = open_study(\n{})".format("".join(f"    {a},\n" for a in arguments))]
@@ -97,18 +113,11 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     used = [name for name in NAMES if f"{name}(" in code]
     with speaking(study.settings.report.language or language.get()):
         about = _("Prints the report's numbers. Run it in the folder of the files named below.")
+        about += (
+            "\n\n" + _("It needs BayesLab: run `pip install .` once in BayesLab's folder.") + "\n"
+        )
     script = f'"""{about}"""\n\nfrom bayeslab.core import {", ".join(used)}\n\n{code}\n\n'.encode()
-    return script + _seal(script)
-
-
-def _seal(script: bytes) -> bytes:
-    """The last line. Once someone has edited the script, it is theirs, and this no longer fits."""
-    return f"# BayesLab {hashlib.sha256(script).hexdigest()[:16]}\n".encode()
-
-
-def is_untouched_script(content: bytes) -> bool:
-    script = content[: -len(_seal(b""))]
-    return content == script + _seal(script)
+    return sealed(script, SEAL)
 
 
 def _literal(value: Any) -> str:

@@ -13,22 +13,12 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from ..language import speaking
-from ..summaries import Summary
+from ..base.language import speaking
 from ..tables.export import xml_safe
-from .blocks import (
-    MOST_ROWS_KEPT_TOGETHER,
-    PAGE_WIDTH,
-    Document,
-    Figure,
-    Formula,
-    Heading,
-    Paragraph,
-    Space,
-    Table,
-    page_parts,
-)
+from ..topics.blocks import Figure, Formula, Heading, Paragraph, Space, Summary, Table
+from .document import Document
 from .equations import as_office_math
+from .page_widths import MOST_ROWS_KEPT_TOGETHER, PAGE_WIDTH, page_parts
 
 W = nsdecls("w")
 TEXT_WIDTH = Mm(170)

@@ -1,1 +1,1 @@
-"""Arrays in, frozen results out: estimates, the model, its boundary and its errors."""
+"""Maths that no one method owns: samples, moments, priors, losses and error rates."""

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language import Refusal
-from .arrays import Floats, Integers, as_floats
+from ..base.arrays import Floats, Integers, as_floats
+from ..base.language import Refusal
 
 Names: TypeAlias = tuple[Any, ...]  # of columns; most often strings
 
@@ -37,7 +37,7 @@ def read_rows(X: Any, wanted: Names | None = None) -> Rows:
     try:
         frame = narwhals.from_native(X, eager_only=True, pass_through=True)
     except narwhals.exceptions.DuplicateError as error:
-        raise _repeated(list(X.columns if hasattr(X, "iloc") else X.column_names)) from error
+        raise _repeated(list(X.columns)) from error
     if not isinstance(frame, narwhals.DataFrame):
         return Rows(as_floats(X), None)
     own = tuple(frame.columns)
@@ -53,7 +53,13 @@ def _entries(X: Any, wanted: Names | None) -> Mapping[Hashable, Any] | None:
         return X
     if names := getattr(getattr(X, "dtype", None), "names", None):
         return {name: X[name] for name in names}
-    if hasattr(X, "_asdict") and wanted and set(wanted) <= set(X._fields):
+    if hasattr(X, "column_names"):  # Arrow, which may have stored pandas' index as a column
+        index = (X.schema.pandas_metadata or {}).get("index_columns", ())
+        if len(set(X.column_names)) < len(X.column_names):
+            raise _repeated(X.column_names)
+        return {name: X[name] for name in X.column_names if name not in index}
+    # pandas renames a field that is no identifier to _1, _2 and so on.
+    if hasattr(X, "_asdict") and wanted and any(f in wanted or f[0] == "_" for f in X._fields):
         entries: Mapping[Hashable, Any] = X._asdict()
         return entries
     is_series = hasattr(X, "iloc") and X.ndim == 1
@@ -104,13 +110,10 @@ def wrong_size(needed: int, given: int) -> Refusal:
 
 
 def _read_labels(y: Any) -> NDArray[Any]:
-    """A label that is masked, or NaN among words, becomes None. NumPy would use it or spell it."""
+    """A label that is masked becomes None, where NumPy would use it."""
     if np.ma.is_masked(y):
         return np.array(y.tolist(), dtype=object)
-    labels = np.asarray(y)
-    if labels.dtype.kind == "U" and isinstance(y, list | tuple) and (labels == "nan").any():
-        return np.array(y, dtype=object)
-    return labels
+    return np.asarray(y)
 
 
 def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
@@ -131,7 +134,8 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
     while rows and waiting[first := waiting.argmax()]:
         try:
             same = labels == labels[first]
-            missing = not same[first] or labels[first] is None
+            # Among words, NumPy spells NaN out.
+            missing = not same[first] or str(labels[first]) == "nan" or labels[first] is None
         except TypeError:  # pandas' NA refuses to be compared
             missing = True
         if missing:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import Refusal
-from .arrays import Floats, Integers
+from ..base.arrays import Floats, Integers
+from ..base.language import Refusal
 
 LARGEST_LOSS = 1e12
 

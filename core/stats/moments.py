@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..language import Refusal
-from .arrays import Floats, Integers, require_finite
-from .gaussians import BLOCK_VALUES, FEWEST_BLOCK_ROWS
+from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, require_finite
+from ..base.language import Refusal
 
 NOTHING_LEFT = 1e-11  # of a scatter, once a point is taken out
 

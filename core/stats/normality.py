@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from ..base.arrays import Floats
 
 SHAPIRO_UP_TO = 5000  # values; beyond that its p-value is not reliable
 MOST_QUANTILES = 150

@@ -1,13 +1,13 @@
 """Class priors: positive shares that sum to 1."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..language import Refusal
-from .arrays import Floats, Integers, as_floats
+from ..base.arrays import Floats, Integers, as_floats
+from ..base.language import Refusal
 
 Priors: TypeAlias = Literal["empirical", "equal"]
 GivenPriors: TypeAlias = Priors | Mapping[Any, float] | ArrayLike | None
@@ -75,6 +75,17 @@ def shift_prior(priors: Floats, index: int, values: Floats) -> Floats:
     shifted: Floats = (1 - values)[:, None] * (others / others.sum())
     shifted[:, index] = values
     return shifted
+
+
+def with_prior(priors: Floats, index: int, value: float, kept: Sequence[int] = ()) -> Floats:
+    """Give one class a prior. The `kept` classes, the latest last, keep theirs if they can."""
+    kept = [other for other in kept if other != index]
+    while kept and (len(kept) > len(priors) - 2 or value + priors[kept].sum() > 1 - 1e-9):
+        kept = kept[1:]
+    free = ~np.isin(np.arange(len(priors)), [index, *kept])
+    changed = np.where(free, priors * (1 - value - priors[kept].sum()) / priors[free].sum(), priors)
+    changed[index] = value
+    return as_floats([float(f"{prior:.14g}") for prior in changed])
 
 
 def prior_shifts(priors: Floats, index: int, values: Floats) -> Floats:

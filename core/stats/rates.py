@@ -1,12 +1,14 @@
 """Counting mistakes: error rates with their intervals, the confusion matrix, and ROC."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Flags, Floats, Integers
-from .bayesian import CREDIBLE_Z
+from ..base.arrays import Flags, Floats, Integers
+
+CREDIBLE_Z = NormalDist().inv_cdf(0.975)
 
 
 class Errors(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lazy import lazy
-from ..stats.arrays import Flags, Floats, Integers
+from ..base.arrays import Flags, Floats, Integers
+from ..base.lazy import lazy
 
 BLANK = 0
 NUMBER = -1

@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..display import Shown
-from ..language import Text, _
+from ..base.display import Shown
+from ..base.language import Text, _
 from .cells import NUMBER, Cells, Stored, number_text
 from .cleaning.dataset import Dataset, Note
 from .layout.table import Table

@@ -1,6 +1,6 @@
 """How much BayesLab opens. Each limit is checked before the work that it would make costly."""
 
-from ..language import Refusal
+from ..base.language import Refusal
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 200 * MEGABYTE  # the same as server.maxUploadSize in .streamlit/config.toml

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ..language import Text
+from ..base.language import Text
 
 
 class Reason(IntEnum):

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..stats.arrays import Integers
+from ..base.arrays import Integers
 from .cells import NUMBER, Cells, number_text
 from .limits import MAX_CLASSES
 from .numbers import read_number
@@ -14,6 +15,7 @@ from .vocabulary import CLASS_TERMS, FEMALE, MALE, fold, term_of
 
 # Past this many spellings a column is surely no class column, and none of them is examined.
 MAX_SPELLINGS = 5000
+RARE = 10  # a spelling that is this many times rarer than another of its label is a slip
 
 
 def class_key(label: str) -> str:
@@ -26,18 +28,28 @@ def class_key(label: str) -> str:
 
 
 def class_keys(texts: Sequence[str], counts: Integers) -> list[str]:
-    """The keys of one column's labels. 1.1 and 1.10 differ if each stands in several rows."""
-    keys = [class_key(text) for text in texts]
-    written: dict[str, set[str]] = {}
-    for key, text, count in zip(keys, texts, counts, strict=True):
-        if "." in key and count > 1 and re.fullmatch(r"\d+[.,]\d+", text):
-            written.setdefault(key, set()).add(text.replace(",", "."))
+    """The keys of one column's labels. 1.1 and 1.10, or AA and Aa, differ if both are common."""
+    keys, exact = [class_key(text) for text in texts], [_exactly(text) for text in texts]
+    sizes: dict[str, Counter[str]] = {}
+    for key, form, count in zip(keys, exact, counts, strict=False):
+        if form:
+            sizes.setdefault(key, Counter())[form] += count
+    common = {
+        key: {form for form, size in forms.items() if size > max(1, max(forms.values()) / RARE)}
+        for key, forms in sizes.items()
+    }
     return [
-        own
-        if len(forms := written.get(key, ())) > 1 and (own := text.replace(",", ".")) in forms
-        else key
-        for key, text in zip(keys, texts, strict=True)
+        form if form in common.get(key, ()) and len(common[key]) > 1 else key
+        for key, form in zip(keys, exact, strict=True)
     ]
+
+
+def _exactly(text: str) -> str:
+    """A label whose every character may count: a section's number, a genotype or a formula."""
+    if re.fullmatch(r"\d+[.,]\d*[1-9]\d*", text):
+        return text.replace(",", ".")
+    is_word = text.lower() in ("no", "yes") or term_of(text, (MALE, FEMALE))
+    return text if re.fullmatch("[A-Za-z]{2}", text) and not is_word else ""
 
 
 def bare(label: str) -> str:

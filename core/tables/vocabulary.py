@@ -74,12 +74,15 @@ CLASS_TERMS = (
 )
 
 IDENTIFIER = re.compile(
-    r"(?<![鞋尺型码])[号號]$|编号|序号|学号|电话|手机|^#$|^unnamed|^样本$|"
+    r"(?<![鞋尺型码])[号號]$|编号|序号|学号|邮编|电话|手机|^#$|^unnamed|^样本$|"
     r"^(?:no\.?|index|row|number|subject|sample|patient|participant|row.?names?|obs)$|"
     + _words(
         "id",
         "seqn",
         "phone",
+        "zip(?:.?code)?",
+        "post(?:al)?.?code",
+        r"\w*nummer",
         r"(?:student|serial|row|case|patient|subject|sample|user|customer|passenger).?"
         r"(?:id|no|number|code)",
     )
@@ -113,8 +116,8 @@ BODY_WORDS = re.compile(
 BOOKKEEPING = re.compile(
     r"年份|年度|年级$|月份|日期|时间戳|所用时间|^(?:答[题卷]|作答|填写|问卷)?(?:用时|耗时|总?时长)|"
     r"(?:答[题卷]|作答|填写|提交|开始|结束)时[间长]|^(?:month|day|progress|location.*itude)$|"
-    r"^duration \(in seconds\)$|"
-    + _words("date", "timestamp", "time.?(?:taken|spent)", "(?:completion|start|end).?time")
+    r"^duration \(in seconds\)$|^time.?(?:taken|spent)(?:\W+\w{1,7}\))?$|"
+    + _words("date", "timestamp", "(?:completion|start|end).?time")
 )
 # Names that often head the outcome, but are too common to prove that a column holds it.
 OUTCOME = re.compile("y|t|type|kind|sp|cls|status|result|response|output|decision|结果|判定")
@@ -132,7 +135,7 @@ _SUMMARIES = (
     "standard ?deviation|min(?:imum)?|max(?:imum)?|count|example",
 )
 # The caption of a row of results, or of the sample row of a form that was handed out.
-SUMMARY_CAPTION = re.compile(rf"(?:{'|'.join(_SUMMARIES)})s?[(（]?[μσ]?[²2]?[)）]?")
+SUMMARY_CAPTION = re.compile(rf"(?:{'|'.join(_SUMMARIES)})s?(?:[(（]?[μσ][²2]?[)）]?)?")
 # The same words anywhere in the title of a table of results.
 SUMMARY_TITLE = re.compile(f"{_SUMMARIES[0]}|统计|" + _words(f"(?:{_SUMMARIES[1]})s?", "summary"))
 ALSO_NAMES = frozenset(["max", "min", "sum", "sd", "count"])

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 import actions
 import harness
 from actions import box, drag, hold, numbers, pictures, pixel, press, ranges, slider, verdict
-from core.classification import classify
-from core.edits import apply_edit
-from core.examples import EXAMPLES
+from core.analysis.classification import classify
+from core.analysis.edits import apply_edit
+from core.work.examples import EXAMPLES
 from harness import go_to, settle
 
 SURVEY = EXAMPLES["survey"].open()
@@ -70,7 +70,7 @@ def test_everything_follows_during_a_drag_and_the_server_hears_only_the_release(
     page.mouse.up()
     settle(page)
     assert pictures(page) == during
-    expect(page.locator(".bl-table")).to_contain_text(control.get_attribute("aria-valuetext"))
+    expect(page.locator(".bl-table").first).to_contain_text(control.get_attribute("aria-valuetext"))
 
 
 def test_drags_that_outrun_the_server_end_on_the_right_picture(visit):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import actions
 from actions import choose, press, used
 from core import load
-from core.examples import DATA
+from core.work.examples import DATA
 from harness import go_to, settle, upload
 from samples import HEADER, ROWS, TABLE, rewritten, text, with_cell, xlsx
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import actions
 from actions import box, hold, numbers, pictures, press, slider, type_value
-from core.examples import EXAMPLES
+from core.work.examples import EXAMPLES
 from harness import go_to, settle
 
 
@@ -26,7 +26,7 @@ def test_lab_values_then_every_slider_in_mid_drag(visit):
     page = visit("/estimate")
     press(page, "Survey lab's values")
     assert posterior(page, 1) == textbook(men, 4500, 10_000, 550_000)
-    expect(page.locator(".bl-table tbody tr")).to_have_count(10)
+    expect(page.locator(".bl-table").first.locator("tbody tr")).to_have_count(10)
 
     names = ("Prior mean", "Prior variance", "Known variance", "Rows used")
     for name in names:

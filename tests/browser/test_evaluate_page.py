@@ -9,11 +9,11 @@ from sklearn.datasets import load_iris
 
 import actions
 from actions import choose, hold, numbers, press, slider, type_value, verdict
-from core import iris_lab
-from core.classification import classify
-from core.edits import apply_edit
-from core.examples import EXAMPLES
-from core.stats.thresholds import thresholds
+from core.analysis import training_size
+from core.analysis.classification import classify
+from core.analysis.edits import apply_edit
+from core.models.gaussian.thresholds import thresholds
+from core.work.examples import EXAMPLES
 from harness import go_to, settle, upload
 from samples import text, xls
 
@@ -130,7 +130,7 @@ def test_a_slice_of_four_features_with_a_loss_table(visit):
     page.mouse.click(700, 30)
     settle(page)
 
-    lab = iris_lab.with_handout(EXAMPLES["iris"].open())
+    lab = training_size.with_handout(EXAMPLES["iris"].open())
     result = classify(lab.changed(rule="risk", losses={("versicolor", "virginica"): 5}))
     assert actions.training_errors(page) == result.training.errors
     page.mouse.click(*actions.pixel(page, (6.1, 2.9)))

@@ -4,9 +4,9 @@ import pytest
 
 import harness
 from actions import box, download, press, type_value, verdict
-from core.examples import EXAMPLES
-from core.links import write_link
-from core.work import Work
+from core.work.examples import EXAMPLES
+from core.work.links import write_link
+from core.work.work import Work
 from harness import go_to, settle, upload
 from samples import TABLE, xlsx
 

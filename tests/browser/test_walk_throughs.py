@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from actions import verdict
-from core.language import speaking, translate
+from core.base.language import speaking, translate
 from harness import settle
 from samples import TABLE, xls
 

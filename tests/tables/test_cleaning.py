@@ -7,15 +7,15 @@ import pytest
 from sklearn import datasets
 
 from core import Refusal, load
-from core.classification import classify
-from core.edits import with_rows
-from core.settings import Settings
-from core.study import Study
+from core.analysis.classification import classify
+from core.analysis.edits import with_rows
 from core.tables.cleaning.doubtful import wild
 from core.tables.cleaning.holdout import shared_rows
 from core.tables.cleaning.labelled import Cleaning
 from core.tables.formats.file import File
 from core.tables.spelling import read_legend
+from core.work.settings import Settings
+from core.work.study import Study
 from samples import HEADER, ROWS, TABLE, X, csv_file, rewritten, text, with_cell, xls, xlsx
 
 

@@ -5,8 +5,9 @@ from itertools import zip_longest
 import numpy as np
 import pytest
 
-from core import Reading, Refusal, classify, load, open_study, remarks
+from core import Reading, Refusal, classify, load, open_study
 from core.tables.formats.file import File
+from core.topics import remarks
 from samples import BY_SEX, HEAD, MEN, PEOPLE, WOMEN, classes_of, csv_file, text, xlsx
 
 XY = [row[1:] for row in PEOPLE]
@@ -119,6 +120,21 @@ SHEETS = {
     ],
     "blocks as pandas writes them": [["m", "m", "f", "f"], ["a", "b"] * 2, *SIDES],
     "blocks under numbers": [[1, "", 2, ""], ["a", "b"] * 2, *SIDES],
+    "blocks named like units": [["Salmon", "", "Bass", ""], ["L", "M"] * 2, *SIDES],
+    "measurements above the classes": [
+        ["Height", "", "Weight", ""],
+        ["Male", "Female"] * 2,
+        *([*r, "", ""][:4][::2] + [*r, "", ""][:4][1::2] for r in SIDES),
+    ],
+    "a mean under each class": [
+        HEAD,
+        *(["男", *r] for r in MEN),
+        MEANS[0],
+        *(["女", *r] for r in WOMEN),
+        MEANS[1],
+    ],
+    "counts below": [HEAD, *PEOPLE, [], ["", "n", "prior"], ["男", 40, 0.67], ["女", 20, 0.33]],
+    "a company named Total": [["Name", *HEAD], *renamed({20: "Total", 21: "Example 2"})],
     "blocks with only titles": [["cats", "", "dogs", ""], *SIDES],
     "before and after": [
         ["", "before", "", "after", ""],
@@ -176,6 +192,7 @@ SEVERAL = {
     "in one line": [text(turned(XY), " "), text([CODES], " ")],
     "words in one line": [text(XY), text([SEXES])],
     "as NumPy writes them": [text(XY), text([[f"{code:.18e}"] for code in CODES])],
+    "from an unnamed Series": [text([["a", "b"], *XY]), text([[0], *([code] for code in CODES)])],
     "one-hot": [text(XY), text([[code, 1 - code] for code in CODES])],
     "with counters": [
         text([["", "a", "b"], *([i, *r] for i, r in enumerate(XY))]),
@@ -246,6 +263,9 @@ SPLIT = {
     "is_test": marked("IsTest", "no", "yes"),
     "是否训练集": marked("是否训练集", "是", "否"),
     "with a row of units": marked("is_train", 1, 0).replace(b"\n", b"\n-,-,-,-\n", 1),
+    "Modeler": marked("Partition", "1_Training", "2_Testing"),
+    "holdout": marked("holdout", 0, 1),
+    "German sheets": xlsx(PEOPLE[:45], PEOPLE[45:], names=["Trainingsdaten", "Testdaten"]),
     "split": marked("split", "train", "test"),
     "用途": marked("用途", "训练集", "测试集"),
 }

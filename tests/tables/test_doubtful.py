@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from core import Cleaning, Refusal, load, open_study, remarks
+from core import Cleaning, Refusal, load, open_study
 from core.tables.formats.file import File
+from core.topics import remarks
 from samples import HEAD, PEOPLE, csv_file, text, xlsx
 
 THINGS = [["kind", "a", "b"], *([{"男": "p", "女": "q"}[sex], *rest] for sex, *rest in PEOPLE)]
@@ -109,6 +110,9 @@ def labelled(*labels, gap=None):
         (labelled("yes", "no", "NA"), ("no", "yes")),
         (labelled(1, 2, -999), ("1", "2")),
         (labelled("1.1", "1.10", "1.2"), ("1.1", "1.10", "1.2")),
+        (labelled("AA", "Aa", "aa"), ("AA", "Aa", "aa")),
+        (labelled("+", "-", "0"), ("+", "-", "0")),
+        (labelled("null", "het", "wt"), ("het", "null", "wt")),
         (labelled("(1)", "(2)"), ("(1)", "(2)")),
         (labelled("1", "1.0", "2", "02"), ("1", "2")),
         (labelled("0.50", "1.50"), ("0.5", "1.5")),

@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 
 from core import load
-from core.examples import EXAMPLES
 from core.tables import export
 from core.tables.formats.file import File
+from core.work.examples import EXAMPLES
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =A1"]
 
@@ -18,7 +18,7 @@ FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =A1"]
 @pytest.mark.parametrize("write", [export.as_csv, export.as_xlsx])
 def test_cleaned_table_opens_with_the_same_numbers(write):
     study = EXAMPLES["survey"].open()
-    file = File("cleaned", write(export.cleaned(study.overview)))
+    file = File("cleaned", write(export.cleaned(study.all_measurements)))
     for features in (study.features, ["肺活量"]):
         again = load(file, features=features)
         np.testing.assert_array_equal(again.X, study.using(features).X)
@@ -27,7 +27,7 @@ def test_cleaned_table_opens_with_the_same_numbers(write):
 
 def test_changes_list_every_kind():
     study = EXAMPLES["survey"].open().changed(corrections={(56, "身高(cm)"): "172"})
-    changes = {row[2]: row[4:] for row in export.changes(study.original, study.overview)}
+    changes = {row[2]: row[4:] for row in export.changes(study.original, study.all_measurements)}
     assert changes[58] == ["1.72", "corrected", "corrected by you to 172"]
     assert changes[97] == ["NA", "left out", "not a number"]
     assert changes[203] == ["7，8", "tidied", "read as 7.8"]

@@ -15,9 +15,10 @@ import scipy.sparse
 import xlwt
 
 import samples
-from core import Cleaning, Reading, Refusal, classify, load, open_study, remarks
-from core.language import speaking
+from core import Cleaning, Reading, Refusal, classify, load, open_study
+from core.base.language import speaking
 from core.tables.formats.file import File
+from core.topics import remarks
 from environment import ROOT
 from samples import BY_SEX, HEAD, MEN, PEOPLE, WOMEN, classes_of, edited_zip, mat, text, xlsx
 

@@ -7,11 +7,11 @@ import xlwt
 
 import samples
 from core import Refusal, load
-from core.classification import classify
-from core.scoring import score_file
-from core.settings import Settings
-from core.study import Study
+from core.analysis.classification import classify
+from core.analysis.scored_file import score_file
 from core.tables.formats.file import File
+from core.work.settings import Settings
+from core.work.study import Study
 from samples import HEAD, MEN, PEOPLE, ROWS, TABLE, WOMEN, X, csv_file, text, xlsx
 
 SORTED = [*(["男", *row] for row in MEN), *(["女", *row] for row in WOMEN)]

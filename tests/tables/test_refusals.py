@@ -13,11 +13,11 @@ import scipy.sparse
 
 import samples
 from core import Refusal, fit, load
-from core.classification import classify
-from core.settings import Settings
-from core.study import Study
+from core.analysis.classification import classify
 from core.tables import limits
 from core.tables.formats.file import File
+from core.work.settings import Settings
+from core.work.study import Study
 from environment import ROOT
 from samples import HEADER, ROWS, TABLE, csv_file, rewritten, text, with_cell, xls, xlsx
 

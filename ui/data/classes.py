@@ -1,25 +1,26 @@
 """Renaming, merging and switching off classes; and the separate test file."""
 
-from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import pandas as pd
 import streamlit as st
 
-from core import summaries
-from core.classification import classify
-from core.display import class_title
-from core.language import Text, _
-from core.study import Study
+from core.analysis.classification import classify
+from core.base.language import Text, _
 from core.tables.cleaning.holdout import unmatched_labels
 from core.tables.formats.file import File
+from core.tables.titles import class_title
 from core.tables.vocabulary import visible
+from core.topics.data import separate_rows
+from core.topics.rates import tested_error
+from core.work.carrying import with_renames
+from core.work.study import Study
 
 from .. import controls
+from ..blocks import show
 from ..notices import show_refusal
 from ..session import Refused, Session, fault
-from ..text import markdown, show_table
+from ..text import markdown
 from .record import MOST_LISTED
 from .sources import uploader
 
@@ -51,7 +52,7 @@ def edit_classes(session: Session) -> None:
             name = visible(str(changes.get("name") or "")) or labels[place]
             renames[labels[place]] = name if changes.get("use", True) else None
         kept = {label: name for label, name in renames.items() if name != usual.get(label, label)}
-        session.propose(cleaning=replace(cleaning, renames=kept))
+        session.attempt(lambda: with_renames(session.study, kept))
 
     st.caption(_("Type a new name to rename a class, or give two labels one name to merge them."))
     controls.editor(frame, "classes", apply, column_config=config, width=560)
@@ -71,14 +72,13 @@ def choose_test_file(session: Session) -> None:
         _match_labels(session)
     if refusal and refusal.question != "test_classes":
         show_refusal(refusal)
-    elif not refusal and (test := study.test):
+    elif not refusal:
         show_test_error(study)
-        if notes := list(islice(test.notes(test.reasons), MOST_LISTED)):
-            show_table(summaries.notes(notes, with_file=True))
+        show(separate_rows(study, MOST_LISTED), "test")
 
 
 def show_test_error(study: Study) -> None:
-    if not fault(study) and (text := summaries.tested_error(classify(study))):
+    if not fault(study) and (text := tested_error(classify(study))):
         st.markdown(f"**{text}**")
 
 

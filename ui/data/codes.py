@@ -6,9 +6,9 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.display import column_title
-from core.language import _
+from core.base.language import _
 from core.tables.layout.feature_guess import numeric_columns
+from core.tables.titles import column_title
 
 from .. import controls
 from ..session import Session

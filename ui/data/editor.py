@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.display import column_title
-from core.edits import with_rows
-from core.language import _
-from core.stats.arrays import Integers
+from core.analysis.edits import with_rows
+from core.base.arrays import Integers
+from core.base.language import _
 from core.tables.cleaning.dataset import Dataset
 from core.tables.reasons import Reason
+from core.tables.titles import column_title
 
 from .. import controls
 from ..session import Session
@@ -105,7 +105,4 @@ def _choose_rows(session: Session, data: Dataset | None) -> Integers:
                 label_visibility="collapsed",
                 width=190,
             )
-        st.button(
-            _("Undo"), icon=":material/undo:", on_click=session.undo, disabled=not session.history
-        )
     return rows[start : start + size]

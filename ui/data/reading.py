@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from core import edits, remarks
-from core.display import column_title
-from core.language import Text, _
+from core.base.language import Text, _
 from core.tables.formats.decoding import UNICODE
 from core.tables.layout.reading import ALL_SHEETS
 from core.tables.layout.table import Table
+from core.tables.titles import column_title
+from core.topics import remarks
+from core.work import carrying
 
 from .. import controls
 from ..model_controls import feature_selects
@@ -53,7 +54,7 @@ def override_reading(session: Session) -> None:
     study, reading = session.study, session.study.settings.reading
 
     def read_again(**changes: Any) -> None:
-        session.attempt(lambda: edits.read_again(study, **changes))
+        session.attempt(lambda: carrying.read_again(study, **changes))
 
     automatic = _("Automatic")
     if len(sheets := session.study.table.sheets) > 1:

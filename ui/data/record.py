@@ -2,33 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from core import remarks, summaries
-from core.language import _, language
+from core.base.language import _, language
 from core.tables import export
 from core.tables.cleaning.dataset import Dataset, Note
 from core.tables.reasons import Reason
+from core.topics import remarks
+from core.topics.blocks import Paragraph
+from core.topics.data import left_out, listed
+from core.work.settings import Stage
 
 from .. import controls
+from ..blocks import show
 from ..session import Session
-from ..text import markdown, show_table
+from ..text import markdown
 
 MOST_LISTED = 300
 
 
 def show_left_out(session: Session, data: Dataset) -> None:
-    total = sum(int(np.count_nonzero(codes)) for codes in data.reasons.values())
-    st.subheader(_("Cells left out: {count:,}", count=total), anchor=False)
-    if total:
-        st.caption(_("A row is left out only of the analyses that use the faulty column."))
-        with st.container(key="left_out"):
-            _show_notes(data, data.notes(data.reasons))
-
+    with st.container(key="left_out"):
+        show(left_out(data, MOST_LISTED), "left_out")
     _offer_choices(session, data)
     if repeated := session.study.dataset.repeated:
         st.caption(
@@ -63,28 +63,19 @@ def _offer_choices(session: Session, data: Dataset) -> None:
         if found or getattr(cleaning, setting):
             controls.bound(st.toggle, label, setting, getattr(cleaning, setting), toggle)
         if setting == "drop_wild" and found:
-            key = ("wild", language.get(), study.settings)
-            if text := study.remembered(key, lambda: remarks.wild_text(study, study.features)):
+            wild_text = partial(remarks.wild_text, study, study.features)
+            if text := study.remembered(("wild", language.get()), Stage.DECISION, wild_text):
                 st.caption(markdown(text))
         if setting == "drop_hidden" and (text := remarks.hidden_text(data)):
             st.caption(markdown(text))
 
 
 def show_other_notes(session: Session, data: Dataset) -> None:
-    notes = chain(export.corrections(session.study.original, data), data.tidied())
-    _show_notes(data, chain(notes, data.notes(data.suspects)))
+    def notes() -> Iterator[Note]:
+        corrected = export.corrections(session.study.original, data)
+        return chain(corrected, data.tidied(), data.notes(data.suspects))
 
-
-def _show_notes(data: Dataset, notes: Iterator[Note]) -> None:
-    listed = list(islice(notes, MOST_LISTED))
-    if not listed:
-        st.caption(_("None."))
-        return
-    show_table(summaries.notes(listed, with_file=len(data.table.origins) > 1))
-    if next(notes, None):
-        st.caption(
-            _("The first {count} are shown. The list of changes has them all.", count=MOST_LISTED)
-        )
+    show([*listed("", data, notes, MOST_LISTED)] or [Paragraph(_("None."), "note")], "notes")
 
 
 def offer_downloads(session: Session, data: Dataset) -> None:

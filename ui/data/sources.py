@@ -1,20 +1,22 @@
 """Where the data comes from: uploads, pasted cells and the built-in examples."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.examples import EXAMPLES
-from core.language import _
-from core.opening import open_work
-from core.settings import Settings
-from core.study import Study
+from core.base.language import Refusal, _
 from core.tables.formats.file import File
 from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
-from core.work import Work
+from core.work.carrying import read_again
+from core.work.examples import EXAMPLES
+from core.work.opening import open_work
+from core.work.settings import Settings
+from core.work.study import Study
+from core.work.work import Work
 
 from .. import controls
 from ..session import Session, fault
@@ -53,13 +55,14 @@ def _release(uploads: list[UploadedFile]) -> None:
 
 def open_files(session: Session, files: tuple[File, ...]) -> None:
     if any(file.is_saved_work for file in files):
-        session.restore(lambda: open_work(files))
+        session.restore(lambda: [open_work(files)])
         return
     study = Study(files, Settings())
     # Files that hold one class each are often uploaded one after the other.
     waiting = session.refused and session.refused.work
     if waiting and _lacks_classes(waiting.study) and _lacks_classes(study):
-        study = waiting.study.joined(files)
+        with suppress(Refusal):  # the offer below reports it
+            study = read_again(waiting.study, files)
     session.offer(Work(study))
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from core import remarks
-from core.classification import classify
-from core.display import column_title
-from core.language import _
+from core.analysis.classification import classify
+from core.base.language import _
 from core.tables.cleaning.split import COMPARISONS, Condition, Share
+from core.tables.titles import column_title
+from core.topics import remarks
 
 from .. import controls
 from ..session import Session
@@ -16,7 +16,6 @@ from ..text import markdown
 from .classes import show_test_error
 
 USUAL_PERCENT = 30.0
-LARGEST_SEED = 2**32
 
 
 def choose_test_rows(session: Session) -> None:
@@ -69,5 +68,5 @@ def _ask_share(session: Session) -> None:
 
     with st.form("share", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(_("Or % of each class"), value=percent, step=5.0, format="%g", key=keys[0])
-        st.number_input(_("Seed"), 0, max(LARGEST_SEED, seed), seed, key=keys[1], width=90)
+        st.number_input(_("Seed"), 0, value=min(seed, 2**53 - 1), key=keys[1], width=90)
         st.form_submit_button(_("Draw them"), on_click=take)

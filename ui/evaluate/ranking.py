@@ -1,15 +1,18 @@
 """Feature subsets and covariance kinds, best first."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from core import evaluation
-from core.classification import Classification, fit_key
-from core.display import column_title, percent
-from core.error_summaries import span
-from core.language import _
-from core.summaries import COVARIANCE_TITLES
+from core.analysis.classification import Classification
+from core.analysis.ranking import rank
+from core.base.display import percent
+from core.base.language import _
+from core.models.learner import Learner
+from core.tables.titles import column_title
+from core.topics.rates import span
+from core.work.settings import RULE_TITLES, STAGES
 
 from .. import controls
 from ..session import Session
@@ -20,10 +23,9 @@ WIDTHS = (1, 1.3, 1.7, 5, 1)
 
 def show_ranking(session: Session, result: Classification) -> None:
     study = session.study
-    settings, data = study.settings, study.overview
-    with controls.progress(_("Trying features and covariances…")) as report:
-        key = ("ranking", data.features, fit_key(settings)[1:], settings.priors)
-        ranking = study.remembered(key, lambda: evaluation.rank(result, report))
+    data = study.all_measurements
+    with controls.progress(_("Trying features and covariances…")):
+        ranking = rank(study)
     method = (
         _("Every subset was tried.")
         if ranking.exhaustive
@@ -36,15 +38,18 @@ def show_ranking(session: Session, result: Classification) -> None:
     )
     if ranking.unfitted:
         summary += " " + _("{count} more cannot be fitted.", count=ranking.unfitted)
+    summary += " " + _("The rule is: {rule}.", rule=RULE_TITLES[study.settings.rule])
     warning = _("The best of many is a little lucky: where intervals overlap, prefer the simpler.")
     st.caption(f"{summary} {method} {warning}")
 
     with st.container(key="ranking", gap="xxsmall"):
-        headings = (_("Error rate"), _("95% interval"), _("Covariance"), _("Features"))
+        headings = (_("Error rate"), _("95% interval"), _("Model"), _("Features"))
         for column, heading in zip(st.columns(WIDTHS), headings, strict=False):
             column.markdown(f"**{heading}**")
-        for place, (features, kind, errors) in enumerate(ranking.candidates):
-            in_use = set(features) == set(study.features) and kind == settings.covariance
+        for place, (features, learner, errors) in enumerate(ranking.candidates):
+            in_use = (
+                set(features) == set(study.features) and learner.variant is result.learner.variant
+            )
             if place >= MOST_LISTED and not in_use:
                 continue
             *columns, last = st.columns(WIDTHS, vertical_alignment="center")
@@ -52,7 +57,7 @@ def show_ranking(session: Session, result: Classification) -> None:
             cells = (
                 f"{place + 1}.  {percent(errors.rate)}",
                 span(errors),
-                str(COVARIANCE_TITLES[kind]),
+                str(learner.variant),
                 names,
             )
             for column, cell in zip(columns, cells, strict=True):
@@ -60,6 +65,10 @@ def show_ranking(session: Session, result: Classification) -> None:
             last.button(
                 _("In use") if in_use else _("Apply"),
                 key=f"apply{place}",
-                on_click=partial(session.propose, features=features, covariance=kind),
+                on_click=partial(session.propose, features=features, **_options(learner)),
                 disabled=in_use,
             )
+
+
+def _options(learner: Learner) -> dict[str, Any]:
+    return {name: getattr(learner, name) for name in learner.options() if name in STAGES}

@@ -4,18 +4,19 @@ from itertools import islice
 
 import streamlit as st
 
-from core.classification import Classification, classify
-from core.display import number
-from core.language import Text, _
-from core.scoring import score_file
-from core.summaries import Summary
+from core.analysis.classification import Classification, classify
+from core.analysis.scored_file import score_file
+from core.base.language import Text, _
 from core.tables import export
 from core.tables.formats.file import File
+from core.topics.blocks import Table
+from core.topics.data import plain_summary
 
 from .. import controls
+from ..blocks import show
 from ..data.sources import uploader
 from ..session import Session
-from ..text import markdown, show_table
+from ..text import markdown
 
 MOST_LISTED = 100
 
@@ -24,7 +25,7 @@ def show_scoring(session: Session, result: Classification) -> None:
     def take(files: tuple[File, ...]) -> None:
         with session.checking("scoring", None):
             score_file(classify(session.study), files)
-            session.work = session.work._replace(unlabelled=files)
+            session.step(session.work._replace(unlabelled=files))
 
     uploader(_("Rows to classify, with the model's features as columns"), "scoring", take)
     controls.show_problem(session, "scoring")
@@ -52,10 +53,6 @@ def show_scoring(session: Session, result: Classification) -> None:
         (_("With classes (CSV)"), "classified.csv", lambda: export.as_csv(scored.rows())),
     ]
     controls.downloads(scored.table.files[0], offers[len(scored.table) >= export.EXCEL_ROWS :])
-    header, *rows = (
-        [cell if isinstance(cell, str) else number(cell) for cell in row]
-        for row in islice(scored.rows(), MOST_LISTED + 1)
-    )
-    show_table(Summary(header, rows, len(header)))
+    show([Table("", plain_summary(islice(scored.rows(), MOST_LISTED + 1)))], "scored")
     if len(scored.table) > MOST_LISTED:
         st.caption(_("The first {count} are shown.", count=MOST_LISTED))

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.language import _
-from core.saved import SUFFIX, check_size, contents_of, read_work, write_work
+from core.base.language import _
 from core.tables.formats.file import File
+from core.tables.limits import MEGABYTE
+from core.work.saved import SUFFIX, check_size, contents_of, read_works, write_work
 
 from ..components import mount, parcel, reported
 from ..data.sources import uploader
@@ -54,14 +55,16 @@ def awaits_copy(session: Session, unseen: DeltaGenerator) -> bool:
         keeper.waiting = False
 
     def take(files: tuple[File, ...]) -> None:
-        contents, _newline, data = files[0].data.partition(b"\n")
-        session.restore(lambda: read_work(File(_("browser-copy") + SUFFIX, data), contents))
+        pieces = sorted(files, key=lambda file: file.name)
+        contents, _newline, data = b"".join(file.data for file in pieces).partition(b"\n")
+        session.restore(lambda: read_works(File(_("browser-copy") + SUFFIX, data), contents))
         go_on()
 
     if reported("watch", "lacking") == keeper.token:
         go_on()
     with unseen:
         message = {"waiting": keeper.waiting, "token": keeper.token, "cookie": COOKIE}
+        message["most"] = st.get_option("server.maxUploadSize") * MEGABYTE // 2  # bytes in a piece
         mount("keeper", "watch", parcel(message), ("lacking", "awake"))
     if keeper.waiting:
         with st.container(key="restoring"):
@@ -83,14 +86,18 @@ def keep(session: Session) -> None:
     elif fault(work.study, lambda _study: check_size(work)):
         message["task"] = "forget"
     elif not session.untouched:
+        # While an example or a sample is open, the visitor's own data stays one Undo away.
+        earlier = [own] if (own := session.history.own_work) else []
+        if fault(work.study, lambda _study: check_size(work, *earlier)):
+            earlier = []
         message |= {
             "task": "keep",
-            "contents": contents_of(work),
-            "digest": keeper.digest_of(work.files),
+            "contents": contents_of(work, *earlier),
+            "digest": keeper.digest_of(tuple(f for each in (work, *earlier) for f in each.files)),
             "linked": keeper.linked == work.files,
         }
         if reported("keeper", "state") == keeper.digest:
-            payload = write_work(work, compress=False)
+            payload = write_work(work, compress=False, earlier=earlier)
     mount("keeper", "keeper", parcel(message, payload), ("state",))
 
 

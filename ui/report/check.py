@@ -5,19 +5,21 @@ from typing import Any
 
 import streamlit as st
 
-from core.checking.quantities import QUANTITIES, SHARES, Question, Tested
-from core.checking.search import Explanation, Finding, check
-from core.display import class_title, column_title, number
-from core.edits import points_of
-from core.error_summaries import method_title
-from core.language import Refusal, Text, _
-from core.summaries import Summary
+from core.analysis.check_number.quantities import QUANTITIES, SHARES, Question, Tested
+from core.analysis.check_number.search import Explanation, Finding, check
+from core.analysis.edits import points_of
+from core.analysis.evaluation import way_title
+from core.base.display import number
+from core.base.language import Refusal, Text, _
+from core.tables.titles import class_title, column_title
+from core.topics.blocks import Summary, Table
 
 from .. import controls
+from ..blocks import show
 from ..model_controls import feature_titles
 from ..notices import show_refusal
 from ..session import Session
-from ..text import markdown, show_table
+from ..text import markdown
 
 MOST_LISTED = 200
 MOST_NAMED = 4
@@ -68,7 +70,7 @@ def _ask(session: Session) -> Question:
     if quantity == "error_rate":
         name = pick(_("Class"), "errors_of", {ALL: _("All classes")} | classes)
         ways: list[Tested] = ["training", "leave_one_out", "test"]
-        titles = {way: method_title(way, 0) for way in ways[: 3 if study.has_test else 2]}
+        titles = {way: way_title(way, 0) for way in ways[: 3 if study.has_test else 2]}
         return Question(quantity, name or None, tested=pick(_("Scored by"), "tested", titles))
     name = pick(_("Class"), "class", classes)
     if quantity == "posterior":
@@ -137,6 +139,6 @@ def _show(finding: Finding) -> None:
     else:
         st.info(_("{count} combinations give this very value on this data.", count=len(fitting)))
     rows = [[str(_causes(each)), number(each.value, 10)] for each in fitting[:MOST_LISTED]]
-    show_table(Summary([_("Causes"), _("Result")], rows))
+    show([Table("", Summary([_("Causes"), _("Result")], rows))], "causes")
     if len(fitting) > MOST_LISTED:
         st.caption(_("The first {count} are shown.", count=MOST_LISTED))

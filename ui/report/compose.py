@@ -3,20 +3,21 @@
 import base64
 import re
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from core.display import column_title
-from core.language import LANGUAGES, Text, _, language, speaking
+from core.analysis.estimation import worked_features
+from core.base.language import LANGUAGES, Text, _, language, speaking
 from core.report import contents, html
-from core.report.blocks import Document
+from core.report.document import Document
 from core.report.excel import as_excel
 from core.report.script import as_script, needs_saved_work
-from core.report.subject import features_of
+from core.tables.titles import column_title
 
 from .. import controls
 from ..components import mount, parcel, reported
@@ -26,6 +27,13 @@ from ..session import Session
 from ..text import markdown
 
 MOST_CHARACTERS = 200
+
+
+class Offer(NamedTuple):
+    label: str
+    file: str
+    make: Callable[[list[str]], bytes]
+    needs_pictures: bool = False  # whether the browser must draw the figures for it
 
 
 def show_report(session: Session) -> None:
@@ -48,7 +56,7 @@ def _choose(session: Session) -> None:
 
     def tick(name: Any, on: bool) -> None:
         others = (each for each in contents.sections_of(session.study) if each != name)
-        change(sections=(*others, *[name] * on))
+        change(sections=(*others, name) if on else (*others,))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_("Set up for"), width="content")
@@ -90,7 +98,7 @@ def _choose(session: Session) -> None:
         controls.several(
             _("Features to estimate in full"),
             "report_features",
-            features := features_of(study),
+            features := worked_features(study),
             feature_titles(session) | {name: column_title(name) for name in features},
             lambda names: change(features=tuple(names)),
         )
@@ -100,10 +108,10 @@ def _described(session: Session) -> tuple[Document, str]:
     """The document, and a token that changes with it."""
     key = (session.work, language.get())
     if st.session_state.get("described", [None])[0] != key:
-        with controls.progress(_("Writing the report…")) as report:
+        with controls.progress(_("Writing the report…")):
             st.session_state["described"] = (
                 key,
-                contents.describe(session.work, report),
+                contents.describe(session.study),
                 secrets.token_hex(),
             )
     _key, document, token = st.session_state["described"]
@@ -116,17 +124,21 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
         stem = f"{PurePath(work.study.files[0].name).stem}-{_('report')}"
     stem = re.sub(r'[\\/:*?"<>|\s]+', " ", title)[:80].strip(" .") or stem
     saved = saved_name(session) if needs_saved_work(work) else None
+
+    def word(pictures: list[str]) -> bytes:
+        from core.report.word import as_word
+
+        return as_word(document, [base64.b64decode(picture) for picture in pictures])
+
+    offers = [
+        Offer("Word", f"{stem}.docx", word, needs_pictures=True),
+        Offer("HTML", f"{stem}.html", lambda _pictures: html.as_html(document)),
+        Offer("Excel", f"{stem}.xlsx", lambda _pictures: as_excel(document)),
+        Offer(_("Python script"), f"{stem}.py", lambda _pictures: as_script(work, saved)),
+    ]
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
-            # Translated here, since a fragment that runs alone does not know the language.
-            words = {
-                "busy": _("Drawing the figures…"),
-                "failed": _("That did not work. Try again."),
-            }
-            _offer_word(document, token, f"{stem}.docx", words)
-        controls.download("HTML", f"{stem}.html", lambda: html.as_html(document))
-        controls.download("Excel", f"{stem}.xlsx", lambda: as_excel(document))
-        controls.download(_("Python script"), f"{stem}.py", lambda: as_script(work, saved))
+            _offer(offers, token, language.get())
         offer_saving(session)
     if saved:
         st.caption(_("The script reads this data from the saved work, so download both."))
@@ -136,17 +148,24 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
 
 
 @st.fragment
-def _offer_word(document: Document, token: str, file: str, words: dict[str, str]) -> None:
-    """On a click the browser draws the figures and reports them; the file then goes back."""
-    message: dict[str, Any] = {"token": token, "file": file, "words": words}
-    payload, request = b"", reported("word", "request")
-    if request and request["token"] == token:
-        from core.report.word import as_word
+def _offer(offers: list[Offer], token: str, code: str) -> None:
+    """A click asks for a file once the report is up to date, and the file then goes back.
 
-        payload = as_word(document, [base64.b64decode(picture) for picture in request["pictures"]])
-    mount(
-        "report",
-        "word",
-        parcel(message | {"answers": request and request["number"]}, payload),
-        ("request",),
-    )
+    Streamlit's own button would hand out the report as it was before a title still being typed.
+    """
+    payload, request = b"", reported("word", "request")
+    with speaking(code):  # a fragment that runs alone does not know the language
+        if request and request["token"] == token:
+            payload = offers[request["offer"]].make(request["pictures"])
+        message = {
+            "token": token,
+            "offers": [
+                {"label": o.label, "file": o.file, "pictures": o.needs_pictures} for o in offers
+            ],
+            "words": {
+                "busy": _("Drawing the figures…"),
+                "failed": _("That did not work. Try again."),
+            },
+            "answers": request and request["number"],
+        }
+    mount("report", "word", parcel(message, payload), ("request",))

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal, Text
-from ...lazy import lazy
-from ...stats.arrays import Floats, Integers
-from ...stats.fitting import Sample
+from ...base.arrays import Floats, Integers
+from ...base.language import Refusal, Text
+from ...base.lazy import lazy
 from ...stats.moments import Moments
+from ...stats.sample import Sample
 from ..cells import NUMBER, UNSTORED, number_text
 from ..layout.table import Table
 from ..reasons import Reason
@@ -38,7 +38,13 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The rows that have a class and a usable number for every feature."""
+    """The rows that have a class and a usable number for every feature.
+
+    `X` has shape (rows, features) and `y` (rows,).
+
+    >>> load("data/iris.csv").counts.tolist()
+    [50, 50, 50]
+    """
 
     labelled: Labelled
     features: tuple[str, ...]
@@ -92,7 +98,7 @@ class Dataset:
     def counts(self) -> Integers:
         return np.array([len(group) for group in self.groups], dtype=np.intp)
 
-    @property
+    @lazy
     def sample(self) -> Sample:
         return Sample(self.X, self.groups, np.array(self.classes), self.features)
 
@@ -107,7 +113,7 @@ class Dataset:
                 name=self.classes[self.counts.argmin()],
                 columns=self.features,
             ).about_small_class(self.classes[self.counts.argmin()])
-        return Moments.of(self.X, self.groups)
+        return self.sample.moments
 
     @lazy
     def repeated(self) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags, Floats
+from ...base.arrays import Flags, Floats
+from ...base.language import Refusal
 from ..layout.column import SAMPLE_ROWS, Column
 from ..layout.roles import is_sex, label_sizes
 from ..layout.table import Table

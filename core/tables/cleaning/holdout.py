@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ...language import Refusal
-from ...stats.arrays import Integers
+from ...base.arrays import Integers
+from ...base.language import Refusal
 from ...stats.priors import unknown_class
 from ..cells import Cells
 from ..layout.class_guess import class_column

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...lazy import lazy
-from ...stats.arrays import Flags, Floats, Integers
+from ...base.arrays import Flags, Floats, Integers
+from ...base.language import Refusal
+from ...base.lazy import lazy
 from ..layout.column import Column
 from ..layout.table import Table
 from ..reasons import Reason
@@ -24,7 +24,12 @@ PARALLEL_ROWS = 100_000
 
 @dataclass(frozen=True)
 class Cleaning:
-    """The user's decisions about rows and classes. Rows are indices into the table."""
+    """The user's decisions about rows and classes. Rows are indices into the table.
+
+    >>> cleaning = Cleaning(dropped=frozenset({0}), renames={"setosa": None})
+    >>> open_study("data/iris.csv", cleaning=cleaning).dataset.classes
+    ('versicolor', 'virginica')
+    """
 
     keep_wild: bool = False  # also keep codes for "missing" and wild body measurements
     drop_unusual: bool = False
@@ -86,7 +91,7 @@ class Labelled:
         self.skipped[list(cleaning.dropped)] = Reason.BY_HAND
         data = self.skipped == 0
 
-        gaps = {"NA", "na"} & {
+        gaps = {"NA", "na", "null", "NULL"} & {
             t for c in table.columns.values() if c.is_numeric for t in c.cells.texts
         }
         rules = LabelRules(cleaning.renames, self.missing.get(label, ()), gaps, known)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags, Integers
+from ...base.arrays import Flags, Integers
+from ...base.language import Refusal
 from ..cells import UNSTORED
 from ..layout.column import Column
 from ..layout.roles import are_answers
@@ -119,23 +119,28 @@ def _gaps(names: Mapping[str, str], sizes: Counter[str], rules: LabelRules) -> s
     numbers = [abs(n.point) for key in others if (n := read_number(key))]
     if numbers and max(numbers) >= 100:  # among such numbers, 999 is just another
         gaps -= codes
-    if "na" in gaps and others and _is_a_name(names, sizes, others, rules):
-        gaps -= {"na"}
+    if "+" in others:
+        gaps -= {"-"}
+    gaps -= {
+        key
+        for key in gaps & {"na", "null"}
+        if others and _is_a_name(key, names, sizes, others, rules)
+    }
     return set(gaps)
 
 
 def _is_a_name(
-    names: Mapping[str, str], sizes: Counter[str], others: list[str], rules: LabelRules
+    key: str, names: Mapping[str, str], sizes: Counter[str], others: list[str], rules: LabelRules
 ) -> bool:
     """Whether NA is North America or sodium: no program writes `Na`, and gaps are seldom common."""
     is_closed = are_answers(others) or set(others) <= {MALE.english, FEMALE.english}
     if is_closed or any(map(read_number, others)):
         return False
-    if names["na"] == "Na":
+    if names[key] == "Na":
         return True
-    are_codes = all(names[key].isupper() and 2 <= len(key) <= 5 for key in others)
-    is_common = 2 * sizes["na"] >= min(sizes[key] for key in others)
-    return is_common and (are_codes or names["na"] not in rules.gaps_elsewhere)
+    are_codes = all(names[other].isupper() and 2 <= len(other) <= 5 for other in others)
+    is_common = 2 * sizes[key] >= min(sizes[other] for other in others)
+    return is_common and (are_codes or names[key] not in rules.gaps_elsewhere)
 
 
 def _too_many(column: Column) -> Refusal:

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags
+from ...base.arrays import Flags
+from ...base.language import Refusal
 from ..layout.column import Column
 from ..layout.roles import test_label
 from ..layout.table import Table
@@ -55,14 +55,14 @@ class Condition(NamedTuple):
             )
             return found
         texts, index = spellings(column.cells)
-        if day := _day(self.value):
+        if (day := _day(self.value)) and any(map(_day, texts)):
             passed = [bool(own := _day(text)) and compare(own, day) for text in texts]
         elif self.sign == "=":
             key, legend = class_key(self.value), column.legend
             passed = [key in (k, class_key(legend.get(k, k))) for k in map(class_key, texts)]
         else:
             raise Refusal(
-                "In {condition}, only numbers and dates such as 2005-01-31 can be compared by "
+                "In {condition}, only numbers and dates written as 2005-01-31 can be compared by "
                 "size. Use = for words.",
                 condition=str(self),
             ).asking("test_where")

@@ -5,7 +5,7 @@ Each reader imports its library only when it is called.
 
 import re
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..limits import check_file_size
 from .faults import parsing
 from .file import ZIP, File

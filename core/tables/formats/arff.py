@@ -10,11 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..limits import check_shape
+from ..numbers import is_number
 from .grid import Declared, Grid
 from .text_cells import cells_of_texts
 
 _VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}]+"""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_VALUE})\s*(?:\{{\s*({_VALUE}))?", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_VALUE})\s*(?:\{{(.*)\}})?", re.IGNORECASE)
 _SPARSE_ENTRY = re.compile(rf"(\d+)\s+({_VALUE})")
 
 
@@ -27,7 +28,10 @@ def read_arff(file: str, text: str) -> Grid:
     check_shape(file, len(numbers), len(attributes))
 
     # A sparse row leaves out each 0, and each first value of a list of labels.
-    unwritten = [_unquoted(attribute[2] or "0") for attribute in attributes]
+    labels = [[*map(_unquoted, re.findall(_VALUE, a[2] or ""))] for a in attributes]
+    unwritten = [own[0] if own else "0" for own in labels]
+    # Labels that are numbers are declared, so that they are not taken for measurements.
+    legends = [tuple((n, n) for n in own) if all(map(is_number, own)) else () for own in labels]
     rows = [_cells(lines[number], unwritten) for number in numbers]
     misaligned = [place for place, row in enumerate(rows) if len(row) != len(attributes)]
     for place in misaligned:
@@ -36,7 +40,9 @@ def read_arff(file: str, text: str) -> Grid:
         None,
         cells_of_texts(list(zip(*rows, strict=True))),
         np.array(numbers, np.intp),
-        declared=[Declared(_unquoted(attribute[1])) for attribute in attributes],
+        declared=[
+            Declared(_unquoted(a[1]), legend) for a, legend in zip(attributes, legends, strict=True)
+        ],
         misaligned=misaligned,
     )
 

@@ -1,6 +1,6 @@
 """Bytes -> text. A table has too few letters for statistics, so the candidates are kept few."""
 
-from ...language import Refusal, language
+from ...base.language import Refusal, language
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # By the reader's language, as in Excel. The first is taken where the bytes favour none.

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import Cells
 from ..limits import HEAD_ROWS, check_sheet
 from ..numbers import is_number

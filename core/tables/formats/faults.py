@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...language import Refusal
+from ...base.language import Refusal
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..limits import check_file_size
 
 ZIP = b"PK\x03\x04"

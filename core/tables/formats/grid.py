@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...language import Refusal
-from ...stats.arrays import Integers
+from ...base.arrays import Integers
+from ...base.language import Refusal
 from ..cells import Cells
 
 
@@ -17,6 +17,7 @@ class Declared(NamedTuple):
     name: str = ""
     legend: tuple[tuple[str, str], ...] = ()  # each code with its label
     missing: frozenset[str] = frozenset()  # the codes that stand for no value
+    is_scale: bool = False  # whether its labels show that it is a scale, and so no class
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import Cells
 from ..limits import check_shape, check_unpacked_size
 from .file import File

@@ -7,7 +7,7 @@ from xml.parsers import expat
 import numpy as np
 from numpy.typing import NDArray
 
-from ...stats.arrays import Integers
+from ...base.arrays import Integers
 from ..cells import UNSTORED
 from ..limits import MAX_CELLS, MAX_COLUMNS
 from .outline import Outline, blocks

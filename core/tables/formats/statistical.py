@@ -102,14 +102,15 @@ def _declared(
     # A scale that is labelled only at its ends, or only where it is missing, stays a number.
     ends = [value for value in labelled if not isinstance(value, str)] or [math.nan]
     between = [v for v in present if not isinstance(v, str) and ends[0] < v < ends[-1]]
+    is_scale = not all(value in labels for value in between)
     names_classes = (
         len(labelled) >= 2
-        and all(value in labels for value in between)
+        and not is_scale
         and sum(map(sizes.__getitem__, labelled))
         >= LABELLED_SHARE * sum(map(sizes.__getitem__, present))
     )
     legend = [(_code(v), labels.get(v) or _code(v)) for v in present] if names_classes else []
-    return Declared(name, tuple(legend), frozenset(map(_code, missing)))
+    return Declared(name, tuple(legend), frozenset(map(_code, missing)), is_scale)
 
 
 def _code(value: float | str) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ...language import Refusal
+from ...base.language import Refusal
 from .decoding import encoding_of, undecodable
 from .faults import not_a_table
 from .file import File

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..limits import MAX_CELLS, check_sheet, too_many_cells
 from .faults import protected
 from .file import File

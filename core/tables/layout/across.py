@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import filled_rows
 from ..formats.grid import Grid
 from ..limits import HEAD_ROWS, MAX_CLASSES, MAX_COLUMNS, check_shape

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags, Integers
+from ...base.arrays import Flags, Integers
+from ...base.language import Refusal
 from ..cells import BLANK, NUMBER, filled_rows
 from ..formats.grid import Declared, Grid
 from ..limits import HEAD_ROWS, check_shape
@@ -65,7 +65,7 @@ def find_block(
     check_shape(file, len(rows), len(columns), spare_rows=0)
 
     found: Layout = "columns" if grid.turned else "rows"
-    if layout in (None, "blocks") and (joined := as_one_list(columns, header.titles, bool(layout))):
+    if layout in (None, "blocks") and (joined := as_one_list(columns, header, bool(layout))):
         columns, rows, found = joined.columns, rows[joined.rows], "blocks"
     skipped = np.zeros(len(rows), np.uint8) if grid.declared else mark_strays(file, columns, rows)
     if grid.misaligned:
@@ -105,7 +105,7 @@ def _header(file: str, grid: Grid, filled: Integers, header_row: int | None) -> 
             for r in filled[: filled.searchsorted(row)][::-1][:TITLE_ROWS]
         )
         titles = next((cells for cells in above if sum(map(bool, cells)) > 1), [])
-        header = Header(row, head.names(heading), titles)
+        header = Header(row, head.names(heading), titles, head.rows[heading[-1]])
     return header if header_row == 0 else mended(file, grid, header, head, first, not header_row)
 
 
@@ -118,7 +118,13 @@ def _columns(grid: Grid, header: Header, body: Integers | slice) -> list[Column]
             labels = {class_key(code): label for code, label in declared.legend}
             columns.append(
                 Column(
-                    name, cells, bool(name), place, value_labels=labels, missing=declared.missing
+                    name,
+                    cells,
+                    bool(name),
+                    place,
+                    value_labels=labels,
+                    missing=declared.missing,
+                    is_scale=declared.is_scale,
                 )
             )
     first = columns[0]

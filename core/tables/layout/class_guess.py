@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..spelling import spellings
 from ..units import split_header
 from ..vocabulary import CLASS, HEIGHT, OUTCOME, WEIGHT, fold
@@ -19,12 +19,14 @@ from .roles import (
     is_declared,
     is_named_class,
     is_sex,
+    label_sizes,
     test_label,
 )
 from .table import Table
 
 # `Age group` and `胸痛类型` are kinds of something else, unlike `group` or `类型` alone.
 _QUALIFIED = re.compile(r"[a-z]{3}[ _.-](?:group|category)|[\u4e00-\u9fff]{2}(?<!的)(?:类型|分类)")
+FEWEST_IN_CLASS = 5
 # The usual medians, by which height and weight are known in a file that has no header.
 _BODY_MEDIANS = {HEIGHT: (140, 200), WEIGHT: (35, 100)}
 
@@ -64,6 +66,8 @@ def class_columns(table: Table, ignored: Collection[str] = ()) -> list[Column]:
         )
 
     ranked = sorted(candidates, key=rank)
+    if not (ranked or parts) and last and _repeats_few_numbers(last):
+        ranked = [last]
     # A named column with one class must be reported, not replaced by the home town.
     named = [c for c in own if is_named_class(c) and (c.term == CLASS or has_body or not ranked)]
     if named and not parts and not any(c in named or holds_sexes(c) for c in ranked[:1]):
@@ -105,6 +109,12 @@ def _is_measurement(column: Column) -> bool:
     if not (column.is_numeric and column.is_filled) or column.is_identifier:
         return False
     return not (is_bookkeeping(column) or test_label(column))
+
+
+def _repeats_few_numbers(column: Column) -> bool:
+    """As codes such as 10, 20 and 30 do, or the numbers of sections."""
+    sizes = label_sizes(column).values()
+    return 2 <= len(sizes) <= MAX_CODE and min(sizes) >= FEWEST_IN_CLASS and not column.term
 
 
 def _has_height_and_weight(columns: list[Column]) -> bool:

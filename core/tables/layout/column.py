@@ -1,5 +1,6 @@
 """One column, and its cells read as numbers."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...lazy import lazy
-from ...stats.arrays import Floats, Integers
+from ...base.arrays import Floats, Integers
+from ...base.lazy import lazy
 from ..cells import BLANK, NUMBER, UNSTORED, Cells
 from ..numbers import Mark, Written, read_amount, read_number
 from ..reasons import Reason
 from ..spelling import read_legend
 from ..units import UNITS, split_header, stated_unit, unit_named
 from ..vocabulary import IDENTIFIER, Term, fold, term_of
-from .marks import column_mark
+from .marks import FIRST_LOOK, column_mark
 
 SAMPLE_ROWS = 1000
 
@@ -35,6 +36,7 @@ class Column:
     names_rows: bool = False  # whether it holds the row names that R or pandas wrote
     value_labels: Mapping[str, str] = field(default_factory=dict)  # as the file declares them
     missing: frozenset[str] = frozenset()  # the codes that the file declares to be no value
+    is_scale: bool = False  # whether the file declares it to be a scale
     chosen_mark: Mark | None = None  # the decimal mark that the user chose
     file_mark: Mark | None = None  # the one that the rest of the file shows
 
@@ -94,10 +96,15 @@ class Column:
     @lazy
     def is_identifier(self) -> bool:
         """A row counter or a student number."""
+        if self.is_numeric and (self.sample_values % 1 > 0).mean() > 0.1:
+            return False
         if self.names_rows or IDENTIFIER.search(fold(self.name)):
             return True
-        if self.term or (self.sample_values % 1 > 0).any():
+        if self.term:
             return False
+        written = self.cells.take(slice(FIRST_LOOK)).all_text()
+        if len(set(written)) == len(written) and any(re.match(r"0\d+$", text) for text in written):
+            return True
         first = self.cells.take(slice(SAMPLE_ROWS))
         values = self._read(first, _read_texts(first)).values if self.is_numeric else first.numbers
         values = values[np.isfinite(values)]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import BLANK
 from ..units import split_header
 from ..vocabulary import HEIGHT, IDENTIFIER, WEIGHT, fold

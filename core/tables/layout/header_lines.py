@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...language import Refusal
-from ...stats.arrays import Integers
+from ...base.arrays import Integers
+from ...base.language import Refusal
 from ..cells import BLANK, Cells
 from ..formats.grid import Grid
 from ..numbers import is_number
@@ -25,6 +25,7 @@ class Header(NamedTuple):
     row: int | None  # its last row, as an index into the grid
     names: Sequence[str]  # one for each of the grid's columns, or none at all
     titles: Sequence[str] = ()  # the nearest row above it that has several cells
+    cells: Sequence[str] = ()  # its last row as it stands
 
 
 NO_HEADER = Header(None, ())

@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from ...lazy import lazy
+from ...base.lazy import lazy
 from ..numbers import is_number
 from ..units import UNITS
 from ..vocabulary import MISSING, fold, visible

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import BLANK, Cells, filled_rows
 from ..formats.grid import Grid
 from ..limits import MAX_CLASSES
@@ -36,7 +36,8 @@ def find_label_list(source: str, grid: Grid) -> LabelList | None:
     if not columns:
         return None
     first, name = columns[-1].text(0), ""
-    if not grid.declared and not is_number(first) and columns[-1].count(first) == 1:
+    is_heading = not is_number(first) and columns[-1].count(first) == 1
+    if not grid.declared and (is_heading or not columns[0].text(0)):
         columns, name = [cells.take(slice(1, None)) for cells in columns], first
 
     ids = None
@@ -79,6 +80,8 @@ def _are_labels(column: Column) -> bool:
 def with_labels(block: Block, given: LabelList) -> Block | None:
     """None if the list is not this block's: it has other ids, or another length."""
     cells, count = given.labels.cells, len(block.rows)
+    if len(cells) == count + 1 and cells.text(0) == "0":  # pandas' heading for an unnamed Series
+        cells = cells.take(slice(1, None))
     data = np.flatnonzero(block.skipped == 0)
     places = np.full(count, len(cells))  # past the list's end stands a blank
     if given.ids and (own := _own_ids(block, given.ids)):

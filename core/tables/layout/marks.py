@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...stats.arrays import Floats
+from ...base.arrays import Floats
 from ..cells import Cells
 from ..numbers import Mark, Written, decimal_mark, is_missing_code
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from ...language import Refusal
+from ...base.declared import Within
+from ...base.language import Refusal
 from ..formats import read_grids
 from ..formats.decoding import UNICODE
 from ..formats.file import File
 from ..formats.grid import Grid
+from ..limits import MAX_ROWS
 from ..numbers import Mark
 from ..vocabulary import fold
 from .across import oriented
@@ -24,10 +26,14 @@ ALL_SHEETS = "*"  # no sheet can have this name
 
 @dataclass(frozen=True)
 class Reading:
-    """Overrides of how files are read. None leaves a choice to BayesLab."""
+    """Overrides of how files are read. None leaves a choice to BayesLab.
+
+    >>> open_study("data/iris.csv", reading=Reading(header_row=0)).features
+    ('x1', 'x2')
+    """
 
     sheet: str | None = None
-    header_row: int | None = None  # 0 for no header
+    header_row: Annotated[int, Within(0, MAX_ROWS)] | None = None  # 0 for no header
     decimal: Mark | None = None
     encoding: str | None = None  # of the files that are not Unicode
     layout: Layout | None = None  # "rows" takes each sheet as it stands, and joins no labels to it

@@ -6,22 +6,22 @@ result if its numbers are statistics of the other rows, or if such a word is its
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...lazy import lazy
-from ...stats.arrays import Flags, Floats, Integers
+from ...base.arrays import Flags, Floats, Integers
+from ...base.lazy import lazy
 from ..cells import BLANK
 from ..limits import MAX_CLASSES
 from ..numbers import is_number
 from ..reasons import Reason
 from ..spelling import spellings
-from ..vocabulary import ALSO_NAMES, SUMMARY_CAPTION, SUMMARY_TITLE, fold
+from ..vocabulary import ALSO_NAMES, MISSING, SUMMARY_CAPTION, SUMMARY_TITLE, fold
 from .column import Column
-from .roles import class_sizes, holds_labels
+from .roles import holds_labels
 
 FEWEST_ROWS = 4  # of data from which results could be worked out
 SMALL_TABLE = 15  # rows
@@ -122,12 +122,14 @@ class _Sheet:
         before = [text for c in self.columns[:place] if (text := c.cells.text(row))]
         if len(before) > 1 or not all(map(is_number, before)):
             return False
+        could_be_name = _caption(word) in ALSO_NAMES and not column.is_numeric
+        at_an_end = not (self.data[row:].any() and self.data[:row].any())
         if column in self.labels:
-            return column.cells.count(word) == 1 or not self.data[row:].any()
+            return not could_be_name and (column.cells.count(word) == 1 or at_an_end)
         is_labelled = any(c.cells.codes[row] != BLANK for c in self.labels)
         if column.is_filled:
-            could_be_name = _caption(word) in ALSO_NAMES and not column.is_numeric
-            return not could_be_name or (bool(self.labels) and not is_labelled)
+            is_unlabelled = bool(self.labels) and not is_labelled
+            return column.is_numeric or is_unlabelled or (at_an_end and not could_be_name)
         # In a column that is otherwise empty, it may be a note with a number of its own.
         has_own = any(not c.is_filled and c.cells.text(row) for c in self.columns[place + 1 :][:1])
         return not (before or is_labelled or has_own)
@@ -139,7 +141,10 @@ class _Sheet:
             return False
         if any(SUMMARY_TITLE.search(fold(cell)) for cell in cells):
             return True
-        # Headings stand over the numbers, and one of the data's own headings leads a row below.
+        over_numbers = [column.cells.text(run.start) for column in self.measures]
+        if len(over_numbers) > 1 and all(over_numbers) and not set(map(fold, cells)) & MISSING:
+            return True
+        # One of the data's own headings leads a row below, as in a table of means that is turned.
         names = {column.name for column in self.columns} - {""}
         return any(
             c.cells.text(row) in names
@@ -149,7 +154,7 @@ class _Sheet:
         )
 
     def last_results(self, found: Flags) -> list[int]:
-        """With no gap and no caption, only totals or one row of means for each class stand out."""
+        """With no gap and no caption, only totals and each class's closing mean stand out."""
         end = len(found) - int(found[-1] and found[::-1].argmin())
         if end <= FEWEST_ROWS:
             return []
@@ -157,23 +162,22 @@ class _Sheet:
         if totals and all(_is_total(column.cells.numbers[:end]) for column in totals):
             return [end - 1]
         for column in self.labels[:1] if SMALL_TABLE < end < MOST_ROWS_FOR_MEANS else ():
-            start = max(end - len(class_sizes(column)), 0)
-            if self._are_class_means(spellings(column.cells)[1][:end], start):
-                return list(range(start, end))
+            labels = spellings(column.cells)[1][:end]
+            repeated = np.flatnonzero(np.bincount(labels) > FEWEST_ROWS)
+            last = [int(np.flatnonzero(labels == label)[-1]) for label in repeated]
+            if self._are_class_means(labels, last):
+                return last
         return []
 
-    def _are_class_means(self, labels: Integers, start: int) -> bool:
-        """Whether the rows from `start` on hold the mean of each label above them, once."""
-        if len(set(labels[start:].tolist())) < len(labels) - start or not self.measures:
-            return False
+    def _are_class_means(self, labels: Integers, rows: Sequence[int]) -> bool:
+        """Whether each of these rows holds the mean of the rows above it that have its label."""
         chance = 1.0
-        for row, label in enumerate(labels[start:], start):
-            for column in self.measures[:MOST_COUNTED]:
-                values = column.numbers.values
-                own = values[:start][(labels[:start] == label) & np.isfinite(values[:start])]
-                if len(own) < FEWEST_ROWS or not abs(values[row] - own.mean()) < NEAR * own.std():
-                    return False
-                chance *= abs(values[row] - own.mean()) / own.std()
+        for row, column in product(rows, self.measures[:MOST_COUNTED]):
+            values = column.numbers.values
+            own = values[:row][(labels[:row] == labels[row]) & np.isfinite(values[:row])]
+            if len(own) < FEWEST_ROWS or not abs(values[row] - own.mean()) < NEAR * own.std():
+                return False
+            chance *= abs(values[row] - own.mean()) / own.std()
         return chance < CHANCE**2
 
     def are_worked_out(self, rows: Sequence[int]) -> bool:

@@ -26,7 +26,8 @@ from .column import Column
 MAX_CODE = 10  # whole numbers up to this may be class codes in a column that has no telling name
 YEARS = (1900, 2100)
 
-_SET_WORDS = re.compile(r"[\W_]|data|set|集|数据|样本|组")
+_SET_WORDS = re.compile(r"(?<![a-z])[xy](?![a-z])|[\W\d_]|data|set|集|数据|样本|组")
+_HELD_OUT = re.compile(f"{TESTING.pattern}|holdout")
 _FLAG_WORDS = "(?:is|in|for|use|set|data|flag|是否|为|用于|集|样本|数据)*"
 
 
@@ -59,6 +60,8 @@ def is_declared(column: Column) -> bool:
 def holds_labels(column: Column) -> bool:
     """Whether most rows have one of a few repeated words or small codes."""
     declared = is_declared(column)
+    if column.is_scale:
+        return False
     if column.is_numeric and not declared:
         codes = column.sample_values[np.isfinite(column.sample_values)]
         coded = np.isin(codes, np.arange(-1, MAX_CODE + 1)).mean() > 0.95
@@ -99,7 +102,7 @@ def test_label(column: Column) -> str | None:
     name = re.sub(r"[\W_]", "", fold(column.name))
     says_training, says_testing = (
         re.fullmatch(f"{_FLAG_WORDS}(?:{word.pattern}){_FLAG_WORDS}", name)
-        for word in (TRAINING, TESTING)
+        for word in (TRAINING, _HELD_OUT)
     )
     if column.is_numeric and not (says_training or says_testing or column.legend):
         return None
@@ -117,7 +120,11 @@ def test_label(column: Column) -> str | None:
         [key for key in sizes if word.fullmatch(words[key])]
         for word in (TRAINING, TESTING, VALIDATION)
     )
-    if training and len(training + testing + validation) == len(sizes) > len(training):
+    if (
+        training
+        and len(testing) < 2
+        and len(training + testing + validation) == len(sizes) > len(training)
+    ):
         return (testing + validation)[0]
 
     texts = {class_key(text): fold(text) for text in spellings(column.sample)[0]}

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..vocabulary import TESTING, TRAINING, fold, term_of
 from .block import Block
 from .class_guess import class_column

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...stats.arrays import Integers
+from ...base.arrays import Integers
 from ..cells import Cells, filled_rows
-from ..vocabulary import CLASS, SEX, visible
+from ..vocabulary import CLASS, CLASS_TERMS, SEX, term_of, visible
 from .column import Column
+from .header_lines import Header
 from .roles import holds_labels, is_named_class
 
 _SEX_PREFIX = re.compile(r"([男女][生性]?|(?:fe)?male|boys?|girls?)[ _的-]*(?=.)", re.I)
@@ -23,12 +24,25 @@ class OneList(NamedTuple):
     rows: Integers  # for each of its rows, the row that it had before
 
 
-def as_one_list(columns: Sequence[Column], titles: Sequence[str], forced: bool) -> OneList | None:
-    """The blocks one below the other, or None if there are none. `titles` is the row above."""
+def as_one_list(columns: Sequence[Column], header: Header, forced: bool) -> OneList | None:
+    """The blocks one below the other, or None if there are none."""
+    is_whole = fills_the_header([column.name for column in columns])
+    if header.titles and not is_whole:  # a name such as L was taken for its title's unit
+        columns = [replace(c, name=visible(header.cells[c.place or 0]) or c.name) for c in columns]
     names = [_bare(column.name) for column in columns]
     inside = [c for c, name in zip(columns, names, strict=True) if name and names.count(name) > 1]
     if blocks := _repeating(inside):
-        labels = [_sex_of(block) or _title_of(block, titles) for block in blocks]
+        titles = _titles(blocks, header.titles)
+        labels = [_sex_of(block) or title for block, title in zip(blocks, titles, strict=True)]
+        if all(labels) and all(term_of(c.name, CLASS_TERMS) for c in blocks[0]):
+            # The measurements stand above the classes, and not below.
+            named = [
+                [replace(c, name=title) for c in b] for b, title in zip(blocks, labels, strict=True)
+            ]
+            blocks, labels = (
+                [[*block] for block in zip(*named, strict=True)],
+                [c.name for c in blocks[0]],
+            )
     else:
         blocks = _under_titles(columns, forced)
         labels = [block[0].name for block in blocks]
@@ -40,7 +54,7 @@ def as_one_list(columns: Sequence[Column], titles: Sequence[str], forced: bool) 
     has_classes = all(labels) and len(set(labels)) > 1
     # Beside a column of classes or measurements, the blocks are such things as before and after.
     is_all = all(not c.is_filled or c.is_identifier or _holds_names(c) for c in outside)
-    if not (forced or (has_classes and is_all) or fills_the_header(names)):
+    if not (forced or (has_classes and is_all) or is_whole):
         return None
 
     count = len(columns[0].cells)
@@ -103,9 +117,13 @@ def _sex_of(block: Sequence[Column]) -> str:
     return matches[0][1] if matches[0] and all(matches) else ""
 
 
-def _title_of(block: Sequence[Column], titles: Sequence[str]) -> str:
-    above = {visible(titles[c.place]) for c in block if titles and c.place is not None} - {""}
-    return above.pop() if len(above) == 1 else ""
+def _titles(blocks: Blocks, row: Sequence[str]) -> list[str]:
+    """The title above each block. In text, titles may stand anywhere, but in the blocks' order."""
+    above = [{visible(row[c.place or 0]) for c in block if row} - {""} for block in blocks]
+    if all(len(titles) == 1 for titles in above):
+        return [titles.pop() for titles in above]
+    titles = [visible(title) for title in row if title]
+    return titles if len(titles) == len(blocks) else [""] * len(blocks)
 
 
 def _holds_names(column: Column) -> bool:

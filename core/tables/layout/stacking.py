@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ...language import Refusal
+from ...base.language import Refusal
 from ..cells import Cells, joined
 from ..limits import check_shape
 from ..numbers import Mark, decimal_mark
@@ -46,7 +46,8 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
     titles = [block.title if by_sheet else PurePath(block.origin.file).stem for block in blocks]
     has_sets = any(block.purpose for block in blocks)
     part_column = None
-    if len(set(titles) if has_sets else titles) > 1:
+    trained = {t for t, block in zip(titles, blocks, strict=True) if block.purpose != "test"}
+    if len(trained if has_sets else titles) > 1:
         part_column = add((SHEET if by_sheet else FILE).english, titles)
     if has_sets:
         add(SET_COLUMN, [block.purpose or "train" for block in blocks])

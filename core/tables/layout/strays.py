@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags, Integers
+from ...base.arrays import Flags, Integers
+from ...base.language import Refusal
 from ..reasons import Reason
 from .column import Column
 from .results import result_rows

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language import Refusal
-from ...stats.arrays import Flags, Integers
+from ...base.arrays import Flags, Integers
+from ...base.language import Refusal
 from ..units import split_header
 from ..vocabulary import fold, term_of
 from .column import Column
@@ -45,6 +45,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes, with the text of its cells."""
+        return 24 * len(self) * len(self.columns)
 
     @property
     def files(self) -> list[str]:

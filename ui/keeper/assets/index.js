@@ -22,24 +22,27 @@ new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "C
   { attributeFilter: ["data-test-connection-state"] },
 );
 
-/** Through Streamlit's own uploader, which takes files of any size that BayesLab accepts. */
-async function handOver({ contents, data }) {
+/** Through Streamlit's own uploader, in pieces that stay within its limit on a file. */
+async function handOver({ contents, data }, most) {
   let input;
   while (!(input = document.querySelector(".st-key-restoring input[type=file]:enabled"))) {
     await new Promise((next) => setTimeout(next, 15));
   }
   const transfer = new DataTransfer();
-  transfer.items.add(new File([contents, "\n", data], "copy"));
+  const whole = new Blob([contents, "\n", data]);
+  for (let start = 0; start < whole.size; start += most) {
+    transfer.items.add(new File([whole.slice(start, start + most)], `copy-${String(start).padStart(12, "0")}`));
+  }
   input.files = transfer.files;
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-async function watch({ waiting, token, cookie }, report) {
+async function watch({ waiting, token, cookie, most }, report) {
   wake = () => report("awake", Date.now());
   if (!waiting || handedTo === token) return;
   handedTo = token;
   const copy = await new Store(cookie).read(!newest).catch(() => undefined);
-  if (copy) handOver(copy);
+  if (copy) handOver(copy, most);
   else report("lacking", token);
 }
 

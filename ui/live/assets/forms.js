@@ -23,7 +23,7 @@ function inPlane(form, size, held) {
 }
 
 /** The classifier as the current values have it; an overlay brings its own Gaussians. */
-export function currentModel(classifier, values, { forms, priors } = {}) {
+export function currentModel(classifier, values, { forms, priors, ownLosses } = {}) {
   const size = classifier.features.length;
   const held = classifier.slice.map((key) => values[key]);
   const classes = classifier.classes.map((entry, c) => {
@@ -32,7 +32,7 @@ export function currentModel(classifier, values, { forms, priors } = {}) {
     const prior = priors?.[c] ?? values[entry.prior];
     return { ...entry, form, plane: size > 1 && inPlane(form, size, held), prior, logPrior: Math.log(prior) };
   });
-  const { losses } = values; // decided by true, row after row
+  const losses = ownLosses ?? values.losses; // decided by true, row after row
   const regrets = losses && Float64Array.from(losses, (loss, at) => loss - losses[(at % classes.length) * (classes.length + 1)]);
   return { size, held, classes, losses, regrets };
 }

@@ -21,7 +21,7 @@ class LivePlot {
   constructor() {
     this.hooks = {
       repaint: () => this.repaint(),
-      send: (target, value) => this.send(target, value),
+      send: (...edit) => this.send(...edit),
       preview: (slider, value) => {
         slider.apply(value, this.values);
         this.repaint();
@@ -82,10 +82,10 @@ class LivePlot {
     }
   }
 
-  send(target, value) {
+  send(target, value, typed = false) {
     // Numbers come from the clock, so they keep rising when the page is changed or reloaded.
     lastNumber = Math.max(lastNumber + 1, Date.now());
-    pending.push({ number: lastNumber, target, value });
+    pending.push({ number: lastNumber, target, value, typed });
     this.node.dataset.settled = false;
     this.tell();
   }

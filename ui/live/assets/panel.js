@@ -96,7 +96,7 @@ class Slider {
     if (value === undefined) return;
     this.typing = false;
     this.hooks.preview(this, value);
-    this.hooks.send(this.spec.target, value);
+    this.hooks.send(this.spec.target, value, true);
   }
 
   update(values) {

@@ -1,4 +1,4 @@
-// The report's preview, and the Word button, for which the browser draws the figures.
+// The report's preview, and the buttons for its files. For Word, the browser draws the figures.
 
 import { element, setText, unwrap } from "../live/dom.js";
 import { plotlyLoaded } from "../live/plotly.js";
@@ -30,48 +30,50 @@ async function showPreview(parent, message) {
   parent.dataset.busy = false;
 }
 
-const word = {
-  button: element("button", { class: "bl-word", onclick: () => requestWord().catch(() => rest(word.message.words.failed)) }, "Word"),
-  status: element("span", { "aria-live": "polite" }),
-};
+const row = { node: element("div", { class: "bl-word-row" }), status: element("span", { "aria-live": "polite" }) };
 
 function rest(remark = "") {
-  word.awaited = undefined;
-  setText(word.status, remark);
+  row.awaited = undefined;
+  setText(row.status, remark);
 }
 
-async function requestWord() {
-  if (word.awaited) return;
-  const [number, Plotly, pictures] = [(word.awaited = Date.now()), await plotlyLoaded, []];
+const ask = (offer) => request(offer).catch(() => rest(row.message.words.failed));
+
+async function request(offer) {
+  if (row.awaited) return;
+  const [number, Plotly, pictures] = [(row.awaited = Date.now()), await plotlyLoaded, []];
   // A title that was being typed is sent by this very click, and brings a new report.
   do await new Promise((next) => setTimeout(next, 60));
   while (document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]"));
   const { token, charts } = shown;
-  for (const chart of charts) {
-    setText(word.status, `${word.message.words.busy} ${pictures.length + 1}/${charts.length}`);
+  for (const chart of row.message.offers[offer].pictures ? charts : []) {
+    setText(row.status, `${row.message.words.busy} ${pictures.length + 1}/${charts.length}`);
     const address = await pictureOf(Plotly, chart, "png", charts.length > MANY_FIGURES ? 2 : 3);
     pictures.push(address.slice(address.indexOf(",") + 1));
   }
-  word.report("request", { token, number, pictures });
+  row.report("request", { token, number, offer: (row.offer = offer), pictures });
 }
 
-function offerWord(parent, message, payload, report) {
-  Object.assign(word, { message, report });
-  if (!parent.contains(word.button)) parent.append(element("div", { class: "bl-word-row" }, word.button, word.status));
+function offerFiles(parent, message, payload, report) {
+  Object.assign(row, { message, report });
+  row.buttons ??= message.offers.map((_, offer) => element("button", { class: "bl-word", onclick: () => ask(offer) }));
+  message.offers.forEach(({ label }, offer) => setText(row.buttons[offer], label));
+  if (!row.node.firstChild) row.node.append(...row.buttons, row.status);
+  if (!parent.contains(row.node)) parent.append(row.node);
   if (!message.answers) return;
   report("request", null);
-  if (message.answers !== word.awaited) return;
+  if (message.answers !== row.awaited) return;
   rest();
-  // Without a file, the report has changed since its figures were drawn.
-  if (!payload.length) return void word.button.click();
+  // Without a file, the report has changed since it was asked for.
+  if (!payload.length) return void ask(row.offer);
   const address = URL.createObjectURL(new Blob([payload]));
-  save(address, message.file);
+  save(address, message.offers[row.offer].file);
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
 
 export default function ({ parentElement, data, setStateValue }) {
   const { message, payload } = unwrap(data);
   if (message.body) return void showPreview(parentElement, message);
-  if (!word.button.isConnected) rest(); // the page was left while the figures were being drawn
-  offerWord(parentElement, message, payload, setStateValue);
+  if (!row.node.isConnected) rest(); // the page was left while the figures were being drawn
+  offerFiles(parentElement, message, payload, setStateValue);
 }

@@ -1,0 +1,1 @@
+"""Study -> results: estimates, the classifier, its errors, and Check my number."""

@@ -1,0 +1,132 @@
+"""What a slider, a button or a click on the live plot does to the settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..base.display import digits_for, number
+from ..base.language import Refusal
+from ..stats.losses import with_loss_ratio
+from ..stats.priors import resolve_priors, with_prior
+from ..work import survey_lab
+from ..work.carrying import with_renames
+from ..work.checks import without_stale_choices
+from ..work.sandbox import edited
+from ..work.sandbox_presets import sandbox_of
+from ..work.settings import LARGEST, Belief, Point
+from ..work.study import Study
+from .classification import classify, loss_table
+from .estimation import estimate
+
+
+def points_of(study: Study) -> tuple[Point, ...]:
+    """The points to classify, with values in the order of the features."""
+    key = tuple(sorted(study.features))
+    if (stored := study.settings.points.get(key)) is None:
+        return survey_lab.starting_points(study)
+    return tuple(tuple(point[key.index(name)] for name in study.features) for point in stored)
+
+
+def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
+    """A target names its class and feature, so a late edit never lands on another one."""
+    beliefs = dict(study.settings.beliefs)
+    match target:
+        case ["sandbox", *rest]:
+            return study.changed(sandbox=edited(sandbox_of(study.settings), rest, value))
+        case ["class_prior", name, *kept] if {name, *kept} <= {
+            *study.dataset.classes
+        } and 0 < value < 1:
+            classes = study.dataset.classes
+            current = resolve_priors(study.settings.priors, np.array(classes), study.dataset.counts)
+            priors = with_prior(current, classes.index(name), value, [*map(classes.index, kept)])
+            return study.changed(priors=dict(zip(classes, priors.tolist(), strict=True)))
+        case ["class_priors", ("empirical" | "equal") as preset]:
+            return study.changed(priors=preset)
+        case ["loss_ratio", first, second] if (first, second) == study.dataset.classes:
+            table = loss_table(study.settings, (first, second))
+            loss = float(with_loss_ratio(table, value)[1, 0])
+            return _fitting(study.changed(losses={**study.settings.losses, (second, first): loss}))
+        case ["held_rate"]:
+            return _fitting(study.changed(held_rate=float(value)))
+        case ["slice", feature] if abs(value) <= LARGEST:
+            return study.changed(slice={**study.settings.slice, feature: float(value)})
+        case ["belief", feature, name, field] if field in vars(Belief()):
+            given: Any = int(value) if field == "rows" else float(value)
+            belief = replace(beliefs.get((feature, name), Belief()), **{field: given})
+            return study.changed(beliefs=beliefs | {(feature, name): belief})
+        case ["default_beliefs", *features]:
+            return study.changed(beliefs={k: b for k, b in beliefs.items() if k[0] not in features})
+        case ["strong_beliefs", *features]:
+            for feature in set(features) & set(study.features):
+                for e in estimate(study, feature):
+                    # As narrow as the likelihood and on top of it, so that a drag starts from
+                    # the boundary that is there and moves each mean half as far as the prior.
+                    belief = beliefs.get((feature, e.name), Belief())
+                    beliefs[feature, e.name] = replace(
+                        belief,
+                        prior_mean=float(number(e.mean, digits_for(e.mean, e.spread, 4))),
+                        prior_variance=float(number(e.spread**2 / len(e.values), 3)),
+                    )
+            return study.changed(beliefs=beliefs)
+        case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):
+            return study.changed(beliefs=beliefs | usual, estimated=next(iter(usual))[0])
+        case ["points", *features]:
+            points = np.array(value, dtype=float).reshape(-1, len(features))
+            if not (np.abs(points) <= LARGEST).all():
+                raise Refusal("A point is too far from every class to be scored. Check its values.")
+            stored = tuple(map(tuple, points[:, np.argsort(features)].tolist()))
+            return study.changed(points={**study.settings.points, tuple(sorted(features)): stored})
+    return study
+
+
+def _fitting(study: Study) -> Study:
+    return classify(study).study
+
+
+def with_classes(study: Study, wanted: Sequence[str]) -> Study:
+    """Switch off every class but these."""
+    renames = {}
+    for label, name in class_choices(study).items():
+        if name != label or name not in wanted or label in study.labelled.labels.gaps:
+            renames[label] = name if name in wanted else None
+    return with_renames(study, renames)
+
+
+def class_choices(study: Study) -> dict[str, str]:
+    """Each label's class, as it is or would be when switched on."""
+    renames, found = study.settings.cleaning.renames, study.labelled.labels.found
+    return {
+        label: renames.get(label) or label
+        for label in found
+        if found[label] > 1 or label in renames
+    }
+
+
+def with_rows(study: Study, wanted: Mapping[int, bool]) -> Study:
+    """Leave rows out, or take them back in whatever made them look doubtful."""
+    if not wanted:
+        return study
+    cleaning = study.settings.cleaning
+    taken = {row for row, use in wanted.items() if use}
+    cleaning = replace(cleaning, dropped=frozenset({*cleaning.dropped, *wanted} - taken))
+    study = study.changed(cleaning=cleaning)
+    if doubtful := taken - _in_use(study):
+        study = study.changed(cleaning=replace(cleaning, restored=cleaning.restored | doubtful))
+    if unusable := doubtful - _in_use(study):
+        raise Refusal(
+            "Row {row} lacks a class or a number. Correct its marked cell to use it.",
+            row=int(study.table.rows[min(unusable)]),
+        )
+    return study
+
+
+def _in_use(study: Study) -> set[int]:
+    return set(np.flatnonzero(study.rows_in_use).tolist())
+
+
+def with_class_off(study: Study, name: str) -> Study:
+    return without_stale_choices(
+        with_classes(study, [n for n in study.labelled.classes if n != name])
+    )

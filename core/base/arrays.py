@@ -1,0 +1,43 @@
+"""Array types, and the checks that an array holds numbers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .language import Refusal
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.intp]
+Flags: TypeAlias = NDArray[np.bool_]
+
+BLOCK_VALUES = 48_000  # a block of this many numbers stays in the CPU's cache
+FEWEST_BLOCK_ROWS = 2000
+
+
+def frozen(values: ArrayLike, dtype: type | None = float) -> NDArray[Any]:
+    """A copy that cannot be written to."""
+    array: NDArray[Any] = np.array(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def as_floats(X: ArrayLike) -> Floats:
+    """A masked value becomes NaN."""
+    try:
+        if isinstance(X, np.ma.MaskedArray):
+            X = np.where(np.ma.getmaskarray(X), np.nan, X.data)
+        return np.asarray(X, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise Refusal(
+            "X must be a table of numbers. Remove its text and gaps, or read the file with load()."
+        ) from error
+
+
+def require_finite(rows: Floats) -> None:
+    if (bad := np.argwhere(~np.isfinite(rows))).size:
+        raise Refusal(
+            "Row {row}, column {column} of X is not a finite number. Remove or correct that row.",
+            row=int(bad[0, 0]) + 1,
+            column=int(bad[0, 1]) + 1,
+        )

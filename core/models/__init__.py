@@ -1,0 +1,1 @@
+"""The Classifier, and one module or folder for each method of estimating p(x | class)."""

@@ -1,0 +1,133 @@
+"""The one way in which priors and losses turn any method's likelihoods into decisions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, frozen, require_finite
+from ..base.language import Refusal
+from ..base.lazy import lazy
+from ..stats.inputs import Names, read_points, wrong_size
+from ..stats.losses import checked_losses, decide, log_stakes, regrets
+from .learner import Likelihoods
+
+MANY_FEATURES = 8  # from here on, likelihoods are expected to cut their own work into blocks
+
+
+class Verdict(NamedTuple):
+    """Why a point gets its class. The two terms add up to g(winner) - g(runner_up)."""
+
+    winner: int
+    runner_up: int
+    posteriors: Floats
+    likelihood_term: float  # ln p(x | winner) / p(x | runner_up)
+    prior_term: float  # ln P(winner) / P(runner_up)
+    # Under minimum error, the winner loses below this prior if the others keep their proportions.
+    flip_prior: float
+    risks: Floats  # the conditional risk of each decision
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Likelihoods, priors and losses for k classes, in sorted class order. Immutable."""
+
+    classes: NDArray[Any]  # (k,)
+    likelihoods: Likelihoods
+    priors: Floats  # (k,)
+    features: Names | None = None
+    losses: Floats | None = None  # (k, k), decided by true; None for the minimum-error rule
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "classes", frozen(self.classes, None))
+        object.__setattr__(self, "priors", frozen(self.priors))
+        if self.losses is not None:
+            object.__setattr__(self, "losses", frozen(self.losses))
+
+    def with_losses(self, losses: ArrayLike) -> Self:
+        """Decide by minimum risk; losses[i][j] is for deciding class i when the truth is j."""
+        return replace(self, losses=checked_losses(losses, self.classes.tolist()))
+
+    @lazy
+    def log_priors(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return frozen(np.log(self.priors))
+
+    @lazy
+    def log_weights(self) -> Floats | None:
+        """Offsets to the log densities whose highest sum is the decision, if any such exist."""
+        if self.losses is None:
+            return self.log_priors
+        stakes = log_stakes(self.losses)
+        return None if stakes is None else self.log_priors + stakes
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class of each row of X; shape (n,)."""
+        return self.classes[self.decide(X)]
+
+    def decide(self, X: ArrayLike) -> Integers:
+        """For each row of X, the index in `classes` of the class decided on."""
+        points = self._points(X)
+        decisions = np.empty(len(points), dtype=np.intp)
+        for rows, scores in self._scores(points):
+            decisions[rows] = decide(scores, self.losses)
+        return decisions
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Posterior probabilities; shape (n, k), with columns in the order of `classes`."""
+        points = self._points(X)
+        posteriors = np.empty((len(self.classes), len(points)))
+        for rows, scores in self._scores(points):
+            posteriors[:, rows] = normalised(scores)
+        return posteriors.T
+
+    def explain(self, point: ArrayLike) -> Verdict:
+        """The decision at one point, split into what the data and the priors contribute."""
+        if len(points := self._points(point)) != 1:
+            raise wrong_size(points.shape[1], points.size)
+        posteriors = self.predict_proba(points)[0]
+        likelihoods = self.likelihoods.log_densities(points)[0]
+        if self.losses is None:
+            risks, order = 1 - posteriors, -likelihoods - self.log_priors
+        else:
+            risks, order = self.losses @ posteriors, regrets(self.losses) @ posteriors
+        winner, runner_up = map(int, np.argsort(order, kind="stable")[:2])
+        likelihood_term = float(likelihoods[winner] - likelihoods[runner_up])
+        prior_term = float(self.log_priors[winner] - self.log_priors[runner_up])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            share = self.priors[runner_up] / np.delete(self.priors, winner).sum()
+            flip_prior = float(np.exp(-np.logaddexp(0, likelihood_term - np.log(share))))
+        flip_prior = flip_prior if self.losses is None else np.nan
+        return Verdict(
+            winner, runner_up, posteriors, likelihood_term, prior_term, flip_prior, risks
+        )
+
+    def _points(self, X: ArrayLike) -> Floats:
+        return read_points(X, self.features, self.likelihoods.dimensions)
+
+    def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
+        """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
+        count, features = len(self.classes), self.likelihoods.dimensions
+        size = max(
+            BLOCK_VALUES // (count * (features if features < MANY_FEATURES else 1)),
+            FEWEST_BLOCK_ROWS,
+        )
+        for start in range(0, len(points), size):
+            rows = slice(start, start + size)
+            with np.errstate(over="ignore", invalid="ignore"):
+                scores = self.likelihoods.log_densities(points[rows]).T
+                scores += self.log_priors[:, None]
+            if not np.isfinite(scores.max(axis=0)).all():
+                require_finite(points)
+                raise Refusal("A point is too far from every class to be scored. Check its values.")
+            yield rows, scores
+
+
+def normalised(scores: Floats) -> Floats:
+    """Posteriors from log joint probabilities of shape (k, n), which it overwrites."""
+    scores -= scores.max(axis=0)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=0)
+    return scores

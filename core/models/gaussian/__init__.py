@@ -1,0 +1,1 @@
+"""The Gaussian method, and the exact theory of Gaussian classes."""

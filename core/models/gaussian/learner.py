@@ -1,0 +1,228 @@
+"""The Gaussian method: how moments become Gaussians, and the checks that they can."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Literal, Self, TypeAlias, get_args
+
+import numpy as np
+
+from ...base.arrays import Flags, Floats, Integers, as_floats
+from ...base.language import Refusal, Text
+from ...stats.moments import Moments
+from ...stats.sample import Sample
+from ..learner import Fits, Learner
+from .bayesian import MeanPriors
+from .forms import Forms, standardise
+from .leave_one_out import quick_leave_one_out
+from .model import Gaussians
+
+Covariance: TypeAlias = Literal["full", "shared", "diagonal", "spherical"]
+COVARIANCES: tuple[Covariance, ...] = get_args(Covariance)
+COVARIANCE_TITLES: dict[Covariance, Text] = {
+    "full": Text("Full"),
+    "shared": Text("Shared"),
+    "diagonal": Text("Diagonal (naive Bayes)"),
+    "spherical": Text("Spherical"),
+}
+_COVARIANCES = {
+    "full": r"\Sigma_i = \frac{S_i}{N_i%s}",
+    "shared": r"\Sigma_i = \frac{{\sum_j S_j}}{{\sum_j (N_j%s)}}",
+    "diagonal": r"\Sigma_i = \frac{\text{diag}(S_i)}{N_i%s}",
+    "spherical": r"\Sigma_i = \frac{\text{tr}(S_i)}{d (N_i%s)} I",
+}
+
+
+# Both tolerances are ratios, so neither depends on the features' units.
+CONSTANT_BELOW = 1e-15  # standard deviation / |mean|: what rounding alone can produce
+SINGULAR_BELOW = 1e-12  # the smallest eigenvalue of the correlation matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian(Learner):
+    """Where a function takes moments, they may have leading axes, which its result keeps."""
+
+    title = Text("Gaussian")
+    about = Text("Each class is a Gaussian over {features}.")
+    has_theory = True
+
+    covariance: Covariance = "full"
+    ddof: int = 0
+    shrinkage: float = 0
+    mean_priors: MeanPriors | None = None  # for Bayesian means
+
+    def __post_init__(self) -> None:
+        if self.covariance not in COVARIANCES:
+            raise Refusal("covariance must be one of {kinds}.", kinds=COVARIANCES)
+        if self.ddof not in (0, 1):
+            raise Refusal("ddof must be 0 (divide by N) or 1 (divide by N − 1).")
+        if not 0 <= self.shrinkage <= 1:
+            raise Refusal("Shrinkage must be between 0 and 1.")
+
+    def fit(self, sample: Sample) -> Gaussians:
+        moments = sample.moments
+        covariances = self.covariances(moments)
+        if self.irregular(moments, covariances).any():
+            raise self.refusal(moments, sample.classes.tolist(), sample.features)
+        return Gaussians(*self.gaussians(moments, covariances))
+
+    def formulas(self) -> list[str]:
+        lines = [
+            r"\mu_i = \frac1{N_i} {\sum_k x_k}, \quad "
+            r"S_i = {\sum_k (x_k - \mu_i){(x_k - \mu_i)}^\top}, \quad "
+            + _COVARIANCES[self.covariance]
+            % (" - 1" if self.ddof else "")
+        ]
+        if self.shrinkage:
+            is_spherical = self.covariance == "spherical"
+            target = r"\frac{\text{tr}(W)}d I" if is_spherical else r"\text{diag}(W)"
+            own, pooled = (
+                f"{s:.6f}".rstrip("0").rstrip(".") for s in (1 - self.shrinkage, self.shrinkage)
+            )
+            lines.append(rf"\Sigma_i \leftarrow {own}\,\Sigma_i + {pooled}\,{target}")
+        return lines
+
+    def variants(self, dimensions: int) -> list["Gaussian"]:
+        """On one feature, the diagonal and spherical kinds equal the full one."""
+        kinds: list[Covariance] = ["spherical", "diagonal"] if dimensions > 1 else []
+        kinds += ["shared", "full"]
+        return [replace(self, covariance=kind) for kind in kinds]
+
+    @property
+    def variant(self) -> Text:
+        return COVARIANCE_TITLES[self.covariance]
+
+    def on_part(self, classes: list[int] | slice, features: list[int] | slice) -> Self:
+        return replace(
+            self, mean_priors=self.mean_priors and self.mean_priors.part(classes, features)
+        )
+
+    def leave_one_out(self, sample: Sample) -> Floats:
+        logs = quick_leave_one_out(sample, self)
+        if (hard := np.isnan(logs.sum(axis=0))).any():
+            folds = np.where(hard, np.arange(len(hard)), -1)
+            logs[:, hard] = self.cross_validate(sample, folds, Text("one row"))[:, hard]
+        return logs
+
+    def fit_each(self, sample: Sample, trained: Sequence[Integers]) -> Fits:
+        moments = Moments.of(sample.rows, trained)
+        forms, usable = self.batch_forms(moments)
+        reason = None
+        if not usable.all():
+            first = usable.argmin()
+            faulty = Moments(moments.counts, moments.means[first], moments.scatters[first])
+            reason = self.refusal(faulty, sample.classes.tolist(), sample.features).text
+            forms = forms.at(usable)
+
+        def likelihoods(place: int) -> Gaussians:
+            return self.fit(replace(sample, groups=[rows[usable][place] for rows in trained]))
+
+        return Fits(usable, reason, likelihoods, lambda fits, x: forms.at(fits).log_density(x))
+
+    def batch_forms(self, moments: Moments) -> tuple[Forms, Flags]:
+        """The forms of many training sets, shape (sets, k), and which sets could be fitted."""
+        covariances = self.covariances(moments)
+        faulty = self.irregular(moments, covariances)
+        covariances[faulty] = np.eye(covariances.shape[-1])
+        return Forms.of(*self.gaussians(moments, covariances)), np.logical_and.reduce(
+            ~faulty, axis=-1
+        )
+
+    def covariances(self, moments: Moments) -> Floats:
+        """Shape (..., k, d, d). Priors never reweight a shared covariance.
+
+        Shrinkage pulls towards the pooled variances. Unlike a multiple of the identity, that
+        target has the features' units, and it is positive even if one class is constant.
+        """
+        divisors = np.maximum(moments.counts - self.ddof, 1)[..., None, None]
+        covariances: Floats = moments.scatters / divisors
+        if self.covariance == "full" and not self.shrinkage:
+            return covariances
+        identity = np.eye(moments.means.shape[-1])
+        pooled = moments.scatters.sum(-3, keepdims=True) / divisors.sum(-3, keepdims=True)
+        if self.covariance == "shared":
+            covariances = np.broadcast_to(pooled, covariances.shape)
+        covariances = (1 - self.shrinkage) * covariances + self.shrinkage * pooled * identity
+        if self.covariance == "spherical":
+            covariances = covariances.trace(axis1=-2, axis2=-1)[..., None, None] / len(identity)
+        if self.covariance in ("diagonal", "spherical"):
+            covariances = covariances * identity
+        return as_floats(covariances)
+
+    def gaussians(self, moments: Moments, covariances: Floats) -> tuple[Floats, Floats]:
+        """The means and covariances that decide: if Bayesian, the predictive N(μ_N, Σ + Σ_N)."""
+        if self.mean_priors is None:
+            return moments.means, covariances
+        posterior = self.mean_priors.update(moments.means, covariances, moments.counts, self.ddof)
+        return posterior.mean, posterior.predictive_covariance
+
+    def irregular(self, moments: Moments, covariances: Floats) -> Flags:
+        """Which classes cannot be fitted; shape (..., k)."""
+        if self.mean_priors and self.mean_priors.guesses is not None:  # the prior fills any gap
+            return np.zeros(covariances.shape[:-2], dtype=bool)
+        faulty = self._too_few(moments) | _constant(moments, covariances).any(axis=-1)
+        identity = np.eye(covariances.shape[-1])
+        correlations = standardise(np.where(faulty[..., None, None], identity, covariances))[1]
+        # The other eigenvalues multiply to less than 3, so a larger determinant settles it.
+        if (doubtful := np.linalg.det(correlations) < 3 * SINGULAR_BELOW).any():
+            faulty[doubtful] = np.linalg.eigvalsh(correlations[doubtful])[:, 0] < SINGULAR_BELOW
+        return faulty
+
+    def refusal(
+        self, moments: Moments, classes: Sequence[object], features: Sequence[str] | None
+    ) -> Refusal:
+        """Why one training set, which has an irregular class, cannot be fitted."""
+        covariances, dimensions = self.covariances(moments), moments.means.shape[-1]
+        names = features or [f"x{index + 1}" for index in range(dimensions)]
+        index = int(self.irregular(moments, covariances).argmax())
+        name = str(classes[index])
+        if self._too_few(moments)[index]:
+            refusal = Refusal(
+                "Class {name} has {rows} rows, but {features} features need at least {needed}. "
+                "Add rows, use fewer features, or use shrinkage.",
+                name=name,
+                rows=int(moments.counts[index]),
+                features=dimensions,
+                needed=self._fewest(dimensions),
+            ).about_small_class(name)
+        elif (constant := _constant(moments, covariances)[index]).any():
+            values = {"feature": names[int(constant.argmax())], "name": name}
+            value = float(moments.means[index, constant.argmax()])
+            if _constant(moments, covariances)[:, constant.argmax()].all():
+                return Refusal(
+                    "{feature} is {value:g} in every row of class {name}, and varies within no "
+                    "class. Choose another feature.",
+                    value=value,
+                    **values,
+                )
+            refusal = Refusal(
+                "{feature} is {value:g} in every row of class {name}, so the covariance is "
+                "singular. Choose another feature, add rows that differ, or use shrinkage.",
+                value=value,
+                **values,
+            )
+        else:
+            dependence = np.linalg.eigh(standardise(covariances[index])[1])[1][:, 0]
+            refusal = Refusal(
+                "The covariance of class {name} is singular: among {features}, one is a linear "
+                "function of the rest. Leave one of them out, add rows, or use shrinkage.",
+                name=name,
+                features=list(compress(names, np.abs(dependence) > 1e-4)),
+            )
+        return refusal if self.shrinkage else refusal.asking("shrinkage")
+
+    def _fewest(self, dimensions: int) -> int:
+        return dimensions + 1 if self.covariance == "full" and not self.shrinkage else 1 + self.ddof
+
+    def _too_few(self, moments: Moments) -> Flags:
+        return moments.counts < self._fewest(moments.means.shape[-1])
+
+
+def _constant(moments: Moments, covariances: Floats) -> Flags:
+    deviations = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    constant: Flags = deviations <= CONSTANT_BELOW * np.abs(moments.means)
+    return constant
+
+
+def divisor(ddof: int) -> str:
+    return "N − 1" if ddof else "N"

@@ -1,0 +1,1 @@
+"""Results -> blocks. Each topic is put into words and tables here, and nowhere else."""

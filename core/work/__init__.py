@@ -1,0 +1,1 @@
+"""What a visitor has open: the Settings, the Study, its history, saved work and links."""

@@ -4,6 +4,7 @@ import io
 import struct
 import zipfile
 from html import escape
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -12,6 +13,8 @@ import xlwt
 
 from core.tables.formats.file import File
 
+FIXTURES = Path(__file__).parent / "fixtures"  # saved work on simulated data
+VERSION_1 = File.open(FIXTURES / "version-1.bayeslab")
 HEADER = ["编号", "性别", "身高(cm)", "体重(kg)", "肺活量"]
 FEATURES = [3, 4, 5]
 

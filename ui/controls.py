@@ -10,6 +10,8 @@ import streamlit as st
 
 from core.base.language import Refusal, Text, _, language
 from core.base.progress import listening
+from core.tables.export import EXCEL_ROWS
+from core.tables.layout.table import Table
 from core.tables.numbers import Mark
 from core.work.settings import STAGES, Stage
 
@@ -52,7 +54,9 @@ def translated(callback: Callable[[], Value]) -> Callable[[], Value]:
 
 def current_key(name: str, renew: bool = False) -> str:
     """A widget's key. A new one makes Streamlit forget the widget's state."""
-    turn = st.session_state[f"{name}_turn"] = st.session_state.get(f"{name}_turn", 0) + renew
+    turn = st.session_state.get(f"{name}_turn", 0)
+    if renew:
+        turn = st.session_state[f"{name}_turn"] = turn + 1
     return f"{name}_{turn}"
 
 
@@ -233,11 +237,12 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
     place.empty()
 
 
-def downloads(source: str, offers: Sequence[tuple[str, str, Callable[[], bytes]]]) -> None:
+def downloads(table: Table, offers: Sequence[tuple[str, str, Callable[[], bytes]]]) -> None:
     """Each offer is a label, the end of a file name, and what makes the file on a click."""
     with st.container(horizontal=True):
         for label, name, make in offers:
-            download(label, f"{PurePath(source).stem}-{name}", make)
+            if len(table) < EXCEL_ROWS or not name.endswith(".xlsx"):
+                download(label, f"{PurePath(table.files[0]).stem}-{name}", make)
 
 
 def download(label: str, file: str, make: Callable[[], bytes]) -> None:

@@ -32,7 +32,9 @@ def show_menu(session: Session) -> None:
     keeper, keeping = current_keeper(), is_keeping()
 
     def switch() -> None:
-        keeper.keeping, keeper.turn = not keeping, keeper.turn + (not keeping)
+        keeper.keeping = not keeping
+        if keeper.keeping:
+            keeper.turn += 1
 
     def take(files: tuple[File, ...]) -> None:
         open_files(session, files)

@@ -30,11 +30,8 @@ def write(output: Output, as_json: bool) -> None:
         escape = (sys.stdout.encoding or "").lower() != "utf-8"
         print(json.dumps(_finite(output.data()), ensure_ascii=escape, indent=2))
     else:
-        print(
-            re.sub("\n{3,}", "\n\n", "\n".join(filter(None, map(_text, output.blocks())))).strip(
-                "\n"
-            )
-        )
+        text = "\n".join(filter(None, map(_text, output.blocks())))
+        print(re.sub("\n{3,}", "\n\n", text).strip("\n"))
     sys.stdout.flush()
 
 

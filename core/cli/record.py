@@ -20,7 +20,7 @@ def record(study: Study, dataset: Dataset, test: Dataset | None = None) -> dict[
         return [note._asdict() | {"reason": str(note.reason)} for note in notes]
 
     sets = [dataset, test] if test else [dataset]
-    wild = {n: codes * (codes == np.uint8(Reason.WILD)) for n, codes in dataset.suspects.items()}
+    wild = {n: np.where(codes == Reason.WILD, codes, 0) for n, codes in dataset.suspects.items()}
     return {
         "label": study.label,
         "runner_up": study.runner_up,

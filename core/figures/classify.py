@@ -107,7 +107,7 @@ def _pull(index: int) -> Spec:
 def overlays(result: Classification) -> list[Overlay]:
     """Other boundaries: of draws from the posterior, of the other covariances, and the true one."""
     settings, data = result.study.settings, result.data
-    draws = max(MOST_DRAWS * 2 // len(data.classes), 4) * settings.uncertainty
+    draws = max(MOST_DRAWS * 2 // len(data.classes), 4) if settings.uncertainty else 0
     found = [Overlay(model, "", DRAW_COLOUR, 0) for model in result.plausible_models(draws)]
     # Under Neyman–Pearson each model has a threshold of its own, whatever the priors.
     holding = settings.rule == "hold"

@@ -203,7 +203,7 @@ def _figure(
     axes = {
         f"yaxis{row[1:]}": axis(
             (_("Density") if density else _("Rows")) if place == (len(rows) - 1) // 2 else "",
-            domain=[top - (place + 1) * height, top - (place + 0.1 * bool(place)) * height],
+            domain=[top - (place + 1) * height, top - (place + 0.1 if place else 0) * height],
             range=[0, drawn.top],
             anchor="x",
             exponentformat="e",

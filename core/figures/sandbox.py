@@ -53,9 +53,8 @@ class SandboxSliders(ModelSliders):
 
         def weighted(one: int) -> Forms:
             forms = Forms.of(*gaussian) if gaussian and one == index else self.model.forms.at(one)
-            return forms._replace(
-                constants=forms.constants + weights[one] + (one == index) * np.asarray(shifts)
-            )
+            shift = np.where(one == index, shifts, 0)
+            return forms._replace(constants=forms.constants + weights[one] + shift)
 
         moving = gaussian is not None or np.ndim(shifts) > 0
         pairs = (pair for pair in self.named_pairs if index in pair or not moving)

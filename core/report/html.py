@@ -18,7 +18,7 @@ SEAL = "<!-- BayesLab {} -->\n"
 def body(document: Document) -> str:
     with speaking(document.language):
         blocks = "\n".join(map(_block, document.blocks))
-    names = f'<p class="bl-names">{escape(document.names)}</p>' * bool(document.names)
+    names = f'<p class="bl-names">{escape(document.names)}</p>' if document.names else ""
     tag = {"zh": "zh-CN"}.get(document.language, document.language)
     title = f"<h1>{escape(document.title)}</h1>"
     return f'<article class="bl-paper" lang="{tag}">{title}{names}\n{blocks}</article>'

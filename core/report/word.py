@@ -133,7 +133,9 @@ def _table(summary: Summary, widths: Sequence[float]) -> str:
 
     def row(cells: Sequence[str], is_header: bool, is_last: bool) -> str:
         together = not is_last and (is_header or len(summary.rows) <= MOST_ROWS_KEPT_TOGETHER)
-        header = f"<w:tcBorders>{rule('bottom', 6)}</w:tcBorders>"
+        border = f"<w:tcBorders>{rule('bottom', 6)}</w:tcBorders>" if is_header else ""
+        bold = "<w:rPr><w:b/></w:rPr>" if is_header else ""
+        keep = "<w:keepNext/>" if together else ""
         parts = []
         for j, cell in enumerate(cells):
             spanned = twips[j:] if j == len(cells) - 1 else twips[j : j + 1]
@@ -141,13 +143,13 @@ def _table(summary: Summary, widths: Sequence[float]) -> str:
             text = "<w:br/>".join(f'<w:t xml:space="preserve">{line}</w:t>' for line in lines)
             parts.append(
                 f'<w:tc><w:tcPr><w:tcW w:w="{sum(spanned)}" w:type="dxa"/>'
-                f'<w:gridSpan w:val="{len(spanned)}"/>{header * is_header}'
+                f'<w:gridSpan w:val="{len(spanned)}"/>{border}'
                 '<w:vAlign w:val="center"/></w:tcPr>'
-                f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * together}'
+                f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{keep}'
                 f'<w:jc w:val="{"left" if summary.is_text(cells, j) else "right"}"/></w:pPr>'
-                f"<w:r>{'<w:rPr><w:b/></w:rPr>' * is_header}{text}</w:r></w:p></w:tc>"
+                f"<w:r>{bold}{text}</w:r></w:p></w:tc>"
             )
-        repeat = "<w:tblHeader/>" * is_header
+        repeat = "<w:tblHeader/>" if is_header else ""
         return f"<w:tr><w:trPr><w:cantSplit/>{repeat}</w:trPr>{''.join(parts)}</w:tr>"
 
     every = [summary.header, *summary.rows]

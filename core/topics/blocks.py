@@ -34,9 +34,8 @@ class Formula(NamedTuple):
 
 class Summary(NamedTuple):
     header: Sequence[str]
-    rows: Sequence[
-        Sequence[str]
-    ]  # a cell may have several lines; a short row's last one spans the rest
+    # A cell may have several lines. A short row's last cell spans the remaining columns.
+    rows: Sequence[Sequence[str]]
     text_columns: int = 1  # this many leading columns are words; the rest are numbers
     remark: bool = False  # whether the last column is words too
 

@@ -19,7 +19,7 @@ MOST_WORKED_CLASSES = 6
 def _named(symbol: str, titles: Iterable[str]) -> list[str]:
     """A title that only repeats its symbol, as in a file without a header, is dropped."""
     return [
-        f"{symbol}{subscript(place)}" + f" {title}" * (title != f"{symbol}{place}")
+        f"{symbol}{subscript(place)}" + ("" if title == f"{symbol}{place}" else f" {title}")
         for place, title in enumerate(titles, 1)
     ]
 

@@ -36,11 +36,13 @@ def choose_columns(session: Session) -> None:
         ),
     )
     said = [remarks.origin_text(origin) for origin in study.table.origins[:MOST_LISTED_FILES]]
-    said += [Text("{text}", text="…")] * (len(study.table.origins) > MOST_LISTED_FILES)
+    if len(study.table.origins) > MOST_LISTED_FILES:
+        said.append(Text("{text}", text="…"))
     if not fault(study, lambda study: study.features):
         with st.container(horizontal=True):
             feature_selects(session)
-        said += [remarks.class_column_text(study)] * bool(study.runner_up)
+        if study.runner_up:
+            said.append(remarks.class_column_text(study))
     if not fault(study, lambda study: study.labelled):
         said += filter(None, [remarks.split_text(study)])
     if not fault(study, lambda study: study.features) and len(study.features) > 2:

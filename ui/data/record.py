@@ -89,6 +89,4 @@ def offer_downloads(session: Session, data: Dataset) -> None:
             lambda: export.as_csv(export.changes(original, data)),
         ),
     ]
-    controls.downloads(
-        session.study.files[0].name, downloads[len(data.table) >= export.EXCEL_ROWS :]
-    )
+    controls.downloads(data.table, downloads)

@@ -52,7 +52,7 @@ def show_scoring(session: Session, result: Classification) -> None:
         (_("With classes (Excel)"), "classified.xlsx", lambda: export.as_xlsx(scored.rows())),
         (_("With classes (CSV)"), "classified.csv", lambda: export.as_csv(scored.rows())),
     ]
-    controls.downloads(scored.table.files[0], offers[len(scored.table) >= export.EXCEL_ROWS :])
+    controls.downloads(scored.table, offers)
     show([Table("", plain_summary(islice(scored.rows(), MOST_LISTED + 1)))], "scored")
     if len(scored.table) > MOST_LISTED:
         st.caption(_("The first {count} are shown.", count=MOST_LISTED))

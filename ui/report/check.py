@@ -70,7 +70,7 @@ def _ask(session: Session) -> Question:
     if quantity == "error_rate":
         name = pick(_("Class"), "errors_of", {ALL: _("All classes")} | classes)
         ways: list[Tested] = ["training", "leave_one_out", "test"]
-        titles = {way: way_title(way, 0) for way in ways[: 3 if study.has_test else 2]}
+        titles = {way: way_title(way, 0) for way in ways if way != "test" or study.has_test}
         return Question(quantity, name or None, tested=pick(_("Scored by"), "tested", titles))
     name = pick(_("Class"), "class", classes)
     if quantity == "posterior":

@@ -96,7 +96,7 @@ def _labellings(study: Study) -> Ways[Integers]:
         np.where(labelled.in_class, labelled.labels.codes, NO_CLASS),
         len(labelled.classes),
     )
-    reasons = labelled.labels.reasons * (labelled.skipped == 0)
+    reasons = np.where(labelled.skipped, 0, labelled.labels.reasons)
     stray = np.isin(reasons, (Reason.OUTSIDE_LEGEND, Reason.ALONE))
     unnamed = stray | (reasons == Reason.BLANK_LABEL)
     _texts, spelled = spellings(study.table.columns[study.label].cells)

@@ -57,11 +57,12 @@ def class_errors(model: Model) -> Floats:
     errors = np.zeros(len(means))
     for low, high in pairwise([-math.inf, *thresholds(model), math.inf]):
         inside = np.clip(means[0], low, high) if math.isinf(high - low) else (low + high) / 2
-        inside += deviations.max() * ((inside == low) * 1.0 - (inside == high))
+        if inside in (low, high):
+            inside += deviations.max() if inside == low else -deviations.max()
         masses = [
             _mass((low - m) / s, (high - m) / s) for m, s in zip(means, deviations, strict=True)
         ]
-        errors += masses * (np.arange(len(means)) != model.decide([inside])[0])
+        errors += np.where(np.arange(len(means)) == model.decide([inside])[0], 0, masses)
     return errors
 
 

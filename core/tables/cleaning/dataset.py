@@ -147,7 +147,7 @@ class Dataset:
     def suspects(self) -> dict[str, NDArray[np.uint8]]:
         """By column, the doubtful and unusual cells that are kept."""
         screened = {name: self.labelled.screened(name) for name in self.features}
-        return {name: cells.suspect * (cells.reasons == 0) for name, cells in screened.items()}
+        return {name: np.where(cells.reasons, 0, cells.suspect) for name, cells in screened.items()}
 
     @property
     def left_out(self) -> list[Note]:

@@ -119,7 +119,7 @@ def _fit(head: Sequence[str], delimiter: str) -> tuple[float, str, int]:
     )
     if not widths:  # a single column, or a table without numbers
         return (
-            len(rows) / (HEAD_ROWS + 1) * (delimiter != SPACE),
+            0 if delimiter == SPACE else len(rows) / (HEAD_ROWS + 1),
             delimiter,
             len(rows[0]) if rows else 1,
         )

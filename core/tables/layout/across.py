@@ -64,7 +64,7 @@ def _is_across(grid: Grid) -> bool:
         return not any(map(term_of, rows[0][1:]))
     if of_words or len(grid.columns) > MAX_COLUMNS:
         return False
-    if any(_are_labels(row[has_names:]) for row in rows):
+    if any(_are_labels(row[1:] if has_names else row) for row in rows):
         return not any(map(_are_labels, columns)) or len(rows) <= FLAT_ROWS
     return len(rows) <= FLAT_ROWS and len(columns) >= max(FLAT_COLUMNS, 3 * len(rows))
 

@@ -80,7 +80,7 @@ class _Sheet:
         few = min(max(len(self.rows) // 20, 2), 5)
         for column in self.columns:
             cells = column.cells
-            rare = np.flatnonzero(cells.counts * (cells.counts <= few))
+            rare = np.flatnonzero((cells.counts > 0) & (cells.counts <= few))
             if codes := [code for code in rare.tolist() if _caption(cells.texts[code])]:
                 found = (
                     dict.fromkeys(np.flatnonzero(np.isin(cells.codes, codes)).tolist(), column)

@@ -30,8 +30,7 @@ from core.work.examples import EXAMPLES
 from core.work.saved import write_work
 from core.work.settings import Report
 from core.work.work import Work
-from samples import HEADER, ROWS, TABLE, csv_file, rewritten, text, with_cell
-from test_saved import VERSION_1
+from samples import HEADER, ROWS, TABLE, VERSION_1, csv_file, rewritten, text, with_cell
 
 SHEET = csv_file(with_cell(8, 3, "NA"), "班级.csv")
 IRIS = iris_preset(EXAMPLES["iris"].open())

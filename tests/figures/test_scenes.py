@@ -1,11 +1,11 @@
 """What a slider carries for a stop equals what Python computes once that stop is committed."""
 
-import base64
 import json
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from scenes import sliders, tracks
 
 from core.analysis.classification import classify
 from core.analysis.edits import apply_edit, points_of
@@ -47,17 +47,6 @@ SCENES = {
     ),
     "estimate": (lambda study: study.changed(apart=True, density=False), estimate_scene),
 }
-
-
-def sliders(scene):
-    return [item for part in scene["panel"] for item in part["items"] if item["kind"] == "slider"]
-
-
-def tracks(slider):
-    return {
-        name: np.frombuffer(base64.b64decode(track)).reshape(slider["count"], -1)
-        for name, track in slider["tracks"].items()
-    }
 
 
 @pytest.mark.parametrize("example", ["survey", "iris"])

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from scenes import sliders, tracks
 
 from core import Refusal, bayes_error
 from core.analysis import training_size
@@ -29,7 +30,6 @@ from core.work.settings import Belief, Drawn, Settings
 from core.work.study import Study
 from core.work.work import Work
 from samples import TABLE, csv_file
-from test_scenes import sliders, tracks
 
 MATRIX = np.array([[1500, -0.5], [-0.5, 2]])
 WIDE = np.random.default_rng(0).normal(size=(10, 10)).round(8)

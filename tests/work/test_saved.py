@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 from dataclasses import fields
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,11 +20,9 @@ from core.work.saved import contents_of, read_work, write_work
 from core.work.settings import Drawn, Report, Settings
 from core.work.study import Study
 from core.work.work import Work
-from samples import HEADER, TABLE, X, csv_file, zipped
+from samples import FIXTURES, HEADER, TABLE, VERSION_1, X, csv_file, zipped
 from ui.session import Session
 
-FIXTURES = Path(__file__).parent / "fixtures"  # simulated data
-VERSION_1 = File.open(FIXTURES / "version-1.bayeslab")
 VERSION_2 = File.open(FIXTURES / "version-2.bayeslab")
 HEIGHT, WEIGHT, CAPACITY = HEADER[2:]
 

@@ -4,8 +4,6 @@ Each fixture holds simulated rows, with one cell corrected to 71.25, one row lef
 and 0.7, a prior for one mean, and a point.
 """
 
-from pathlib import Path
-
 import pytest
 
 from core import classify
@@ -14,8 +12,9 @@ from core.base.language import speaking
 from core.tables.formats.file import File
 from core.work.links import read_link
 from core.work.saved import read_work, write_work
+from samples import FIXTURES
 
-FOLDER = Path(__file__).parent / "fixtures" / "format-1"
+FOLDER = FIXTURES / "format-1"
 # The rows in use and the first posterior at the point, from 0.2; then today's names.
 SAVED = {
     "wild": (58, 0.999954830429, ("a", "b"), ("h", "w")),

@@ -137,7 +137,7 @@ def with_rule(model: Model, settings: Settings) -> Model:
 
 
 def loss_table(settings: Settings, classes: tuple[str, ...]) -> Floats:
-    """Decided by true. By default a right decision costs 0 and a wrong one 1."""
+    """A row for each decision, a column for each true class. By default every mistake costs 1."""
     return np.array(
         [[settings.losses.get((d, t), d != t) for t in classes] for d in classes], float
     )

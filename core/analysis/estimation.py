@@ -108,7 +108,7 @@ def estimate(study: Study, feature: str) -> list[Estimate]:
 def estimate_all(
     study: Study, features: Iterable[str]
 ) -> tuple[dict[str, list[Estimate]], list[Text]]:
-    """By feature; and why the others have none."""
+    """The estimates of each feature that has them, and the reasons why the others have none."""
     estimates, faults = {}, []
     for name in dict.fromkeys(features):
         try:
@@ -138,7 +138,7 @@ def mentioned_columns(study: Study) -> list[str]:
 
 
 def worked_features(study: Study) -> list[str]:
-    """Those that get histograms and written-out estimates: by default, those given a prior."""
+    """The features that get histograms and formulas. By default, those that have a prior."""
     settings = study.settings
     believed = [feature for feature, _class in settings.beliefs]
     for wanted in (settings.report.features, [*filter(None, [settings.estimated]), *believed]):

@@ -42,7 +42,7 @@ def ways_to_score(study: Study) -> list[ScoredBy]:
 
 
 def chosen_rows(result: Classification) -> Scored:
-    """Those behind the confusion matrix and ROC: as chosen, else the best that can be had."""
+    """The rows behind the confusion matrix and ROC: the user's choice, or the best there are."""
     ways, wanted = ways_to_score(result.study), result.study.settings.scored_by
     for way in (wanted, "test", "leave_one_out"):
         if way in ways:
@@ -66,7 +66,7 @@ def positive_class(result: Classification) -> int:
 
 
 def scored(result: Classification, way: ScoredBy) -> Scored:
-    """Every way keeps the priors and losses of the whole model."""
+    """The rows scored in one way. Refits keep the priors and losses of the whole model."""
     study, model, data = result.study, result.model, result.data
     if way == "test" and (test := study.test):
         logs = model.likelihoods.log_densities(test.X).T

@@ -77,7 +77,7 @@ class ScoredFile(NamedTuple):
 
 
 def score_file(result: Classification, files: Sequence[File]) -> ScoredFile:
-    """No value counts as wild here, since a row has no class to be far from. Typicality tells."""
+    """No value is left out as wild, since the rows have no class. Typicality marks odd rows."""
     study, model = result.study, result.model
     table = study.remembered(
         ("table", hash(tuple(files))), Stage.READING, lambda: study.read_beside(files)

@@ -120,7 +120,7 @@ def all_curves(result: Classification) -> list[tuple[Protocol, Curve]]:
 def curve(
     result: Classification, classes: tuple[int, ...], protocol: Protocol, progress: Progress
 ) -> Curve:
-    """Fitted to these classes alone, under the study's rule."""
+    """The error against N for these classes alone, under the study's rule."""
     whole, settings, chosen = result.data.sample, result.study.settings, list(classes)
     sample = replace(
         whole, groups=[whole.groups[c] for c in classes], classes=whole.classes[chosen]

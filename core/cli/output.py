@@ -53,7 +53,7 @@ def _text(block: Block) -> str:
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no infinity, which a prior of 0 produces."""
+    """JSON has no infinity or NaN, so those become null."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -37,7 +37,7 @@ from .style import (
 )
 
 MOST_DRAWN_ROWS = 1500
-MOST_DRAWN_PRODUCTS = 600_000  # to mark the mistakes among the drawn rows, in each frame
+MOST_DRAWN_PRODUCTS = 600_000  # the browser's work in each frame, to mark the misclassified rows
 MOST_DRAWS = 16
 ELLIPSES = (1, 2)  # Mahalanobis distances
 DRAW_COLOUR = "#80808070"
@@ -54,7 +54,7 @@ class Overlay(NamedTuple):
 
 
 def backdrop(result: Classification) -> tuple[Spec, Integers, Floats]:
-    """The figure's still part; the rows that it draws; and their places on it."""
+    """The part of the figure that no slider moves, the rows drawn on it, and their positions."""
     data = result.data
     drawn = thinned(
         data, min(MOST_DRAWN_ROWS, MOST_DRAWN_PRODUCTS // result.model.covariances.size)

@@ -56,7 +56,7 @@ def estimate_scene(study: Study) -> Spec:
 
 
 def _values(e: Estimate, index: int, area: float, **stops: Floats) -> dict[str, Floats]:
-    """Everything live about one class, now or along one slider."""
+    """One class's values that sliders can change: as they are now, or at each stop."""
     given = e.assumed._asdict() | stops
     posterior = e.posterior(**stops)
     predictive = posterior.predictive_covariance[..., 0, 0]

@@ -56,7 +56,7 @@ def marks(x: ArrayLike, y: ArrayLike, marker: Spec, **options: object) -> Spec:
 
 
 def class_mark(index: int, x: ArrayLike, y: ArrayLike, **options: object) -> Spec:
-    """Tells whose curve it is."""
+    """The class's marker, drawn on its curve so that the curve can be told without colour."""
     style = look(index)
     marker = {"symbol": style.marker, "size": 8 * style.scale, "color": style.colour}
     return marks(x, y, marker | {"line": {"width": 1, "color": INK}}, **options)

@@ -12,7 +12,7 @@ from ..models.gaussian.model import Model
 from ..stats.losses import regrets
 
 NODES = (241, 161)
-FAR = 1e6  # a lead beyond which only its sign matters
+FAR = 1e6  # a class's lead over its rival is cut off here, to keep it finite
 
 Path = list[list[float | None]]  # x and y; None lifts the pen
 
@@ -30,7 +30,7 @@ class Regions:
         self.second, self.best = np.partition(self.merits, -2, axis=0)[-2:]
 
     def boundary(self) -> Path:
-        """The last class's edges are also edges of the others."""
+        """The outlines of all classes but the last, whose outline they already include."""
         return self._lines((self._lead(index) for index in range(len(self.merits) - 1)), [0])
 
     def contours(self, index: int, posteriors: Sequence[float]) -> Path:

@@ -78,7 +78,7 @@ class SandboxSliders(ModelSliders):
         return scale._replace(stops=scale.stops[inside], limits=(-LARGEST, LARGEST))
 
     def parameters(self, index: int) -> Spec:
-        """The means' sliders carry no form, so that a dragged mean can move both at once."""
+        """The browser puts a mean into the form itself, so one drag can move both coordinates."""
         name, size = str(self.model.classes[index]), len(self.features)
         mean, covariance = self.model.means[index], self.model.covariances[index]
 

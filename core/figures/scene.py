@@ -123,7 +123,10 @@ def slider(
     scale: Scale,
     tracks: Mapping[str, ArrayLike],
 ) -> Spec:
-    """Shows the value `key`, and commits to `target` (see core.edits). `name` is read aloud."""
+    """A slider for the value `key`. Screen readers call it `name`.
+
+    On release it sends an edit for `target`; see core/analysis/edits.py.
+    """
     return {
         "kind": "slider",
         "key": key,
@@ -150,7 +153,7 @@ def prior_slider(
 
 
 def plain(values: Mapping[str, ArrayLike]) -> Spec:
-    """For JSON, which has no NaN."""
+    """The values as plain numbers and lists, since JSON has no arrays and no NaN."""
     arrays = {key: np.asarray(value, dtype=float) for key, value in values.items()}
     return {key: np.where(np.isnan(a), np.array(None), a).tolist() for key, a in arrays.items()}
 
@@ -196,7 +199,7 @@ def badge(index: int, name: str) -> Spec:
 
 
 def still(figure: Spec, description: str, view: Sequence[object] = ()) -> Spec:
-    """A scene with nothing live. The visitor's zoom is kept for as long as `view` stays equal."""
+    """A scene without sliders. The visitor's zoom is kept for as long as `view` stays equal."""
     return {
         "figure": figure,
         "description": description,

@@ -46,7 +46,9 @@ class ModelSliders:
     slice_at: Floats  # the values of the features after the first two
     spans: Sequence[Sequence[float]]  # each feature's range
 
-    owner: ClassVar[tuple[str, ...]] = ()  # put before each target
+    owner: ClassVar[
+        tuple[str, ...]
+    ] = ()  # starts each edit's target, to say whose model it changes
 
     def effects(
         self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None

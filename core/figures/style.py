@@ -37,7 +37,7 @@ class Look(NamedTuple):
 
     @property
     def translucent(self) -> str:
-        """A marker's own opacity would make the browser composite each point apart."""
+        """The colour made see-through. That draws faster than a marker's own opacity does."""
         return self.tint(0.75)
 
     @property

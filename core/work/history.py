@@ -62,7 +62,7 @@ class History:
 
 
 def _bare(work: Work) -> Work:
-    """Without the tables and results that were computed for it."""
+    """The work without its computed tables and results, so that old steps take little memory."""
     return work._replace(study=replace(work.study))
 
 

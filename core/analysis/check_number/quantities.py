@@ -63,7 +63,7 @@ class Worker:
 
     @lazy
     def columns(self) -> tuple[str, ...]:
-        """Those from which BayesLab works the number out."""
+        """The columns from which BayesLab works the number out."""
         quantity, features = self.question.quantity, self.question.features
         in_model = quantity == "covariance" and set(features) <= set(self.study.features)
         return self.study.features if quantity in SHARES or in_model else features
@@ -79,7 +79,7 @@ class Worker:
 
     @lazy
     def _learners(self) -> Ways[Learner]:
-        """The study's own, and those with another divisor or another kind of covariance."""
+        """The study's own model, and those with another divisor or another kind of covariance."""
         single = self.question.quantity == "variance"
         own = (
             Gaussian(ddof=self.study.settings.ddof)

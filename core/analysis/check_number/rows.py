@@ -144,7 +144,7 @@ def _passes(groups: Sequence[tuple[str, ...]]) -> Ways[Pass | None]:
 def _blanks(
     study: Study, others: Sequence[str], own: Sequence[str]
 ) -> Ways[tuple[Sequence[str], Flags]]:
-    """Columns that must be usable too, and rows that pass besides."""
+    """Ways to treat gaps: which other columns must be usable, and which rows count anyway."""
     every = np.ones(len(study.table), dtype=bool)
     ways: Ways[tuple[Sequence[str], Flags]] = [((), ((), every))]
     features = [name for name in study.features if name not in own]

@@ -72,7 +72,7 @@ def _short_cut(
 
 
 def _downdated(points: Floats, codes: Integers, moments: Moments, learner: "Gaussian") -> Floats:
-    """Shrinkage and Bayesian means change more than one rank: each row gets its own forms."""
+    """Shrinkage and Bayesian means allow no short cut, so each row gets forms of its own."""
     without = moments.without(points, codes)
     forms, usable = learner.batch_forms(without)
     likelihoods = forms.log_density(points[:, None, None, :])[..., 0]

@@ -67,7 +67,7 @@ def class_errors(model: Model) -> Floats:
 
 
 def _mass(low: float, high: float) -> float:
-    """Of the standard normal, taken from the nearer tail so that small masses stay exact."""
+    """The standard normal's mass between two values. The nearer tail keeps small ones exact."""
     low, high = (low, high) if low > 0 else (-high, -low)
     return (math.erfc(low / math.sqrt(2)) - math.erfc(high / math.sqrt(2))) / 2
 

@@ -21,4 +21,4 @@ if __name__ == "__main__":
     prepare(".[dev]")
     if not find_browser():
         install_browser()
-    sys.exit(run("-m", "pytest", *sys.argv[1:]))
+    sys.exit(run("-m", "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]))

@@ -29,9 +29,10 @@ FITTED = "fitted"
 def choose_model(session: Session, sandbox: Sandbox) -> None:
     def fitted() -> Study:
         model = classify(session.study).model
-        return session.study.changed(
-            sandbox=sandboxes.given(list(model.means), list(model.covariances), model.priors)
-        )
+        made = sandboxes.given(list(model.means), list(model.covariances), model.priors)
+        if session.study.settings.rule == "risk":
+            made = replace(made, losses=np.asarray(model.losses).tolist())
+        return session.study.changed(sandbox=made)
 
     def choose(key: str) -> None:
         if key == FITTED:

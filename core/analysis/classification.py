@@ -122,7 +122,7 @@ def classify(study: Study) -> Classification:
                 "The Neyman–Pearson rule does not apply to {method}. Choose another rule.",
                 method=learner.title,
             )
-        return learner, with_rule(fit_classifier(learner, data.sample, settings.priors), settings)
+        return learner, with_rule(fit_classifier(learner, data.sample, study.priors), settings)
 
     return Classification(study, *study.remembered("classifier", Stage.DECISION, fitted))
 

@@ -39,7 +39,7 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
             *study.dataset.classes
         } and 0 < value < 1:
             classes = study.dataset.classes
-            current = resolve_priors(study.settings.priors, np.array(classes), study.dataset.counts)
+            current = resolve_priors(study.priors, np.array(classes), study.dataset.counts)
             priors = with_prior(current, classes.index(name), value, [*map(classes.index, kept)])
             return study.changed(priors=dict(zip(classes, priors.tolist(), strict=True)))
         case ["class_priors", ("empirical" | "equal") as preset]:

@@ -53,7 +53,7 @@ def _rank(study: Study) -> Ranking:
         names, sample = tuple(data.features[j] for j in subset), data.sample.on_columns(subset)
         for learner in whole.on_part(slice(None), list(subset)).variants(len(subset)):
             try:
-                model = with_rule(fit_classifier(learner, sample, settings.priors), settings)
+                model = with_rule(fit_classifier(learner, sample, study.priors), settings)
                 scores = learner.leave_one_out(sample) + model.log_priors[:, None]
                 yield Candidate(
                     names, learner, count_errors(decide(scores, model.losses), data.codes)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.display import number
-from ..base.language import Text
+from ..base.language import Refusal, Text
 from ..base.progress import Progress, listener, part_of
 from ..models.curves import Outcome, Protocol, Score, Split, learning_curve
 from ..models.gaussian.model import Gaussians, Model
@@ -147,13 +147,20 @@ def curve(
 
 
 def _priors_for(given: Sequence[float], classes: Sequence[int], total: int) -> Sequence[float]:
-    """A set typed for another number of classes keeps its sense: equal, or favouring the first."""
+    """The priors of these classes. A set of two keeps its sense: equal, or favouring the first."""
     if len(given) == total:
         return [given[index] for index in classes]
-    if len(given) == len(classes):
-        return given
     if len(set(given)) == 1:
         return [1.0] * len(classes)
+    if len(given) != 2:
+        raise Refusal(
+            "The priors to compare, {priors}, do not fit {count} classes. Give two, or one for "
+            "each class.",
+            priors=prior_title(given),
+            count=total,
+        )
+    if len(classes) == 2:
+        return given
     return [given[0], *[(1 - given[0]) / (len(classes) - 1)] * (len(classes) - 1)]
 
 

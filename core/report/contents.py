@@ -63,10 +63,12 @@ IRIS_SECTIONS: tuple[Section, ...] = (
 
 
 def sections_of(study: Study) -> list[Section]:
-    """In the labs' order. By default the Iris lab's, once training sizes have been chosen."""
-    chosen = study.settings.report.sections
-    if chosen is None:
-        chosen = IRIS_SECTIONS if study.settings.lab.sizes else SURVEY_SECTIONS
+    """In the labs' order. By default the survey lab's, unless the Iris lab is set up."""
+    chosen, lab = study.settings.report.sections, study.settings.lab
+    if chosen is None and lab.protocols == training_size.HANDOUT.protocols:
+        chosen = IRIS_SECTIONS
+    elif chosen is None:
+        chosen = (*SURVEY_SECTIONS, "sizes") if lab.sizes else SURVEY_SECTIONS
     return [name for name in SECTIONS if name in chosen]
 
 

@@ -9,6 +9,7 @@ from ..analysis.normality import NormalityCheck, check_normality
 from ..base.display import number
 from ..base.language import Text, _
 from ..figures.evaluate import quantile_plots
+from ..models.methods import METHODS
 from ..stats.normality import SHAPIRO_UP_TO
 from ..tables.titles import class_title, column_title
 from ..work.study import Study
@@ -20,7 +21,7 @@ MOST_NAMED = 4
 
 def normality(study: Study, plotted: Sequence[str] = ()) -> Blocks:
     check = check_normality(study)
-    yield Paragraph(str(normality_sentence(check)), "lead")
+    yield Paragraph(str(_finding(check, METHODS[study.settings.method].has_theory)), "lead")
     for feature in plotted or study.features[:MOST_PLOTS]:
         scene = partial(quantile_plots, check, feature, study.dataset.classes)
         yield Figure(_("Q–Q plot of {feature}", feature=column_title(feature)), scene, 280)
@@ -41,7 +42,13 @@ def normality(study: Study, plotted: Sequence[str] = ()) -> Blocks:
     yield Paragraph(note, "note")
 
 
-def normality_sentence(check: NormalityCheck) -> Text:
+def _finding(check: NormalityCheck, assumes_normal: bool) -> Text:
+    if not assumes_normal:
+        return Text(
+            "{count} of {tests} samples depart clearly from a normal distribution.",
+            count=len(check.doubtful),
+            tests=len(check.results),
+        )
     if not check.doubtful:
         return Text(
             "No feature departs clearly from a normal distribution in any class, so nothing here "

@@ -115,13 +115,12 @@ def with_renames(study: Study, renames: Mapping[str, str | None]) -> Study:
         lambda kind, name: follows.get(name, name) if kind is Named.CLASS else name,
     )
     priors = settings.priors
-    if not isinstance(priors, str):  # merged classes add theirs up, and the rest keep proportions
+    if not isinstance(priors, str):  # merged classes add theirs up
         shares: dict[str, float] = {}
         for name, prior in priors.items():
-            if renames.get(own := follows.get(name, name), own) or own in renames.values():
-                shares[own] = shares.get(own, 0) + prior
-        total = sum(shares.values()) / sum(priors.values())
-        priors = {name: min(share / total, 1) for name, share in shares.items()}
+            own = follows.get(name, name)
+            shares[own] = min(shares.get(own, 0) + prior, 1)
+        priors = shares
     cleaning = replace(settings.cleaning, renames=renames)
     return study.changed(**vars(replace(changed, priors=priors, cleaning=cleaning)))
 

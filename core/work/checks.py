@@ -8,7 +8,6 @@ from functools import partial
 from ..base.declared import Named, types_of, with_names
 from ..base.language import Refusal, Text
 from ..base.plain import chosen
-from ..models.methods import METHODS
 from ..tables.cleaning.split import split_of
 from ..tables.spelling import find_class, spellings
 from .sandbox import model_of
@@ -62,18 +61,15 @@ def without_stale_choices(study: Study) -> Study:
     }
     with suppress(Refusal):
         classes, cleaning = set(study.labelled.classes), settings.cleaning
-        # Typed priors belong to just their classes, and a held error rate to two.
-        if not isinstance(settings.priors, str) and set(study.settings.priors) != classes:
-            changes["priors"] = "empirical"
-        if settings.rule == "hold" and (
-            len(classes) != 2 or not METHODS[settings.method].has_theory
+        # Typed priors hold while they name the same classes, and a held error rate needs two.
+        if "priors" in changes or not (
+            isinstance(settings.priors, str) or classes <= set(settings.priors)
         ):
+            changes["priors"] = "empirical"
+        if settings.rule == "hold" and len(classes) != 2:
             changes["rule"] = "error"
         if settings.folds > USUAL_MOST_FOLDS:
             changes["folds"] = max(min(settings.folds, len(study.dataset.used)), 2)
-        changes["test_classes"] = {
-            own: c for own, c in settings.test_classes.items() if c in classes
-        }
         if cleaning.renames.keys() - _labels(study):
             renames = {own: new for own, new in cleaning.renames.items() if own in _labels(study)}
             changes["cleaning"] = replace(cleaning, renames=renames)
@@ -93,8 +89,7 @@ def _known(study: Study, kind: Named) -> Sequence[str]:
     """A class that is switched off keeps its settings for when it is switched on again."""
     if kind is Named.COLUMN:
         return list(study.original.columns)
-    off = [label for label, name in study.settings.cleaning.renames.items() if not name]
-    return [*study.labelled.classes, *off]
+    return [*study.labelled.classes, *study.settings.cleaning.switched_off]
 
 
 def _if_known(study: Study, kind: Named, name: str) -> str | None:

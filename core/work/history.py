@@ -7,6 +7,7 @@ from .work import Work
 
 MOST_STEPS = 100
 MOST_BYTES = 400 * MEGABYTE  # of the files that earlier steps had open
+MOST_OWN_WORKS = 2  # sets of the visitor's files that are kept behind an example
 
 
 @dataclass
@@ -19,7 +20,9 @@ class History:
         if _same(work, self.present):
             self.present = work
             return
-        self.past.append(_bare(self.present))
+        # A new step ends Redo, so own files that only Redo led to go among the earlier steps.
+        undone = [own for own in self.own_works if any(own is each for each in self.future)]
+        self.past += [*undone, _bare(self.present)]
         self.present, self.future = work, []
         self._trim()
 
@@ -34,11 +37,20 @@ class History:
             self.present = self._revived(self.future.pop())
 
     @property
-    def own_work(self) -> Work | None:
-        """The latest step on the visitor's own data, while something else is open."""
+    def own_works(self) -> list[Work]:
+        """While an example or a sample is open: the last step on each recent set of own files.
+
+        They are in order of time, and include steps that were undone.
+        """
         if self.present.is_own:
-            return None
-        return next((work for work in reversed(self.past) if work.is_own), None)
+            return []
+        found: list[Work] = []
+        seen = set(self.present.own_files)
+        for work in (*self.future, *reversed(self.past)):
+            if not work.own_files <= seen and len(found) < MOST_OWN_WORKS:
+                found.insert(0, work)
+                seen |= work.own_files
+        return found
 
     def _revived(self, work: Work) -> Work:
         """On the same files, the tables that are already read serve again."""
@@ -49,13 +61,13 @@ class History:
 
     def _trim(self) -> None:
         """The oldest steps go first, but never the last one, nor the way back to own data."""
-        own = self.own_work
+        own = set(map(id, self.own_works))
 
         def size() -> int:
             return sum({id(f.data): len(f.data) for work in self.past for f in work.files}.values())
 
         while len(self.past) > MOST_STEPS or size() > MOST_BYTES:
-            spare = [place for place, work in enumerate(self.past[:-1]) if work is not own]
+            spare = [place for place, work in enumerate(self.past[:-1]) if id(work) not in own]
             if not spare:
                 break
             del self.past[spare[0]]

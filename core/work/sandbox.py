@@ -219,14 +219,12 @@ def truth_of(study: Study, classes: Sequence[str] | None = None) -> Model | None
     if (drawn := study.settings.drawn) is None or study.label != "class":
         return None
     whole, names = model_of(drawn.truth), classes or study.dataset.classes
-    if not set(names) <= set(whole.classes.tolist()) or any(
-        study.settings.cleaning.renames.values()
-    ):
+    renames = study.settings.cleaning.renames
+    renamed = [renames.get(label, label) for label in whole.classes.tolist()]
+    if any(renamed.count(name) != 1 for name in names):  # merged classes are no Gaussian
         return None
-    chosen = np.searchsorted(whole.classes, names)
+    chosen = np.array([renamed.index(name) for name in names])
     columns = np.array([feature_names(drawn.truth).index(name) for name in study.features])
     covariances = whole.covariances[np.ix_(chosen, columns, columns)]
     priors = whole.priors[chosen] / whole.priors[chosen].sum()
-    return Model.of(
-        whole.classes[chosen], whole.means[np.ix_(chosen, columns)], covariances, priors
-    )
+    return Model.of(names, whole.means[np.ix_(chosen, columns)], covariances, priors)

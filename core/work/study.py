@@ -1,6 +1,6 @@
 """Files + Settings -> the data that every result starts from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
@@ -8,6 +8,7 @@ from ..base.arrays import Flags
 from ..base.declared import checked_fields
 from ..base.language import Refusal
 from ..base.lazy import lazy
+from ..stats.priors import Priors
 from ..tables.cells import UNSTORED
 from ..tables.cleaning.dataset import Dataset, unstored_formulas
 from ..tables.cleaning.holdout import held_out
@@ -159,6 +160,18 @@ class Study:
         """The feature whose mean and variance are estimated."""
         wanted = self.settings.estimated or self.label
         return wanted if wanted in self.table.columns and wanted != self.label else self.features[0]
+
+    @property
+    def priors(self) -> Priors | Mapping[str, float]:
+        """As set. Classes that are switched off keep theirs, and the others are scaled up."""
+        priors, off = self.settings.priors, self.settings.cleaning.switched_off
+        if isinstance(priors, str) or not priors.keys() & off:
+            return priors
+        if (rest := 1 - sum(priors.get(name, 0) for name in off)) <= 0:
+            return "empirical"
+        if priors.keys() >= set(self.labelled.classes):  # typed priors may miss a sum of 1
+            rest = sum(prior for name, prior in priors.items() if name not in off)
+        return {name: prior / rest for name, prior in priors.items() if name not in off}
 
     @property
     def dataset(self) -> Dataset:

@@ -16,6 +16,11 @@ class Work(NamedTuple):
         return (*self.study.files, *self.study.test_files, *self.unlabelled)
 
     @property
+    def own_files(self) -> frozenset[File]:
+        """The files that the visitor brought. With an example, those to test on or to score."""
+        return frozenset(self.files if self.is_own else (*self.study.test_files, *self.unlabelled))
+
+    @property
     def is_own(self) -> bool:
         """Whether the data came from the visitor, so that nobody else could make it again."""
         return self.example is None and self.study.settings.drawn is None

@@ -2,6 +2,8 @@
 
 import harness
 from actions import box, choose, download, press, training_errors, type_value
+from core.tables.formats.file import File
+from core.work.saved import read_work
 from harness import go_to, settle, upload
 from samples import TABLE, text, xlsx
 
@@ -73,3 +75,18 @@ def test_a_title_that_was_just_typed_is_in_the_download(visit):
     press(page, "Survey lab")
     page.get_by_label("Title").fill("Lab one")
     assert b"<h1>Lab one</h1>" in download(page, "HTML")[1]
+    page.get_by_label("Title").fill("Lab two")
+    saved = File(*download(page, "Save work"))
+    assert read_work(saved).study.settings.report.title == "Lab two"
+
+
+def test_typed_parameters_outlast_their_menu(visit):
+    page = visit("/sandbox")
+    press(page, "Type parameters")
+    mean = page.get_by_role("textbox", name="ω1 · Mean")
+    mean.fill("[7 7]")
+    page.keyboard.press("Escape")
+    settle(page)
+    assert mean.count() == 0
+    press(page, "Type parameters")
+    assert mean.input_value() == "[7 7]"

@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 from sklearn.neighbors import NearestCentroid
 
-from core import all_curves, classify, fit, leave_one_out
+from core import Refusal, all_curves, classify, fit, leave_one_out
 from core.analysis.edits import apply_edit
 from core.analysis.evaluation import overview, scored
 from core.analysis.ranking import rank
@@ -20,9 +20,10 @@ from core.report import html
 from core.report.contents import SECTIONS, describe, with_sections
 from core.stats.sample import Sample
 from core.topics.errors import headline
+from core.work.carrying import with_renames
 from core.work.examples import DATA, EXAMPLES
 from core.work.opening import open_study
-from core.work.sandbox import sampled
+from core.work.sandbox import sampled, truth_of
 from core.work.sandbox_presets import preset
 from core.work.settings import Drawn, Lab
 from samples import HEAD, MEN, PEOPLE, WOMEN, csv_file
@@ -115,6 +116,19 @@ def test_the_true_boundary_holds_the_true_error_rate():
     random = np.random.default_rng(0)
     points = random.multivariate_normal(truth.model.means[0], truth.model.covariances[0], 100_000)
     assert truth.model.decide(points).mean() == pytest.approx(0.2, abs=0.005)
+
+
+def test_the_truth_follows_a_renamed_class():
+    study = sampled(Drawn(preset("duda"), 40, 0))
+    renamed = truth_of(with_renames(study, {"ω2": "a"}))
+    np.testing.assert_array_equal(renamed.means, truth_of(study).means[::-1])
+    assert truth_of(with_renames(study, {"ω2": "ω1"}), ["ω1"]) is None
+
+
+def test_priors_to_compare_must_fit_the_classes():
+    study = EXAMPLES["survey"].open().changed(lab=Lab(priors=((0.2, 0.3, 0.5),)))
+    with pytest.raises(Refusal, match="do not fit 2 classes"):
+        list(all_curves(classify(study)))
 
 
 def test_the_baseline_beside_a_test_error_is_of_the_test_rows():

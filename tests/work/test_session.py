@@ -71,9 +71,7 @@ def test_own_data_outlasts_any_number_of_steps_and_the_browsers_copy():
     for seed in range(1, 2 * MOST_STEPS):
         session.change(seed=seed)
     assert len(session.history.past) == MOST_STEPS
-    copy = write_work(session.work, earlier=[session.history.own_work])
-    after_reload = Session()
-    after_reload.restore(lambda: read_works(File("copy", copy)))
+    after_reload = reloaded(session)
     assert after_reload.work.example == "iris"
     after_reload.undo()
     assert after_reload.study.files == (csv_file(TABLE),)
@@ -101,8 +99,55 @@ def test_merged_classes_add_up_their_priors():
     study = EXAMPLES["iris"].open().changed(priors=priors)
     merged = with_renames(study, {"setosa": "virginica"}).settings.priors
     assert merged == pytest.approx({"versicolor": 0.3, "virginica": 0.7})
-    off = with_renames(study, {"virginica": None}).settings.priors
-    assert off == pytest.approx({"setosa": 0.4, "versicolor": 0.6})
+
+
+def test_a_class_that_is_switched_off_and_on_keeps_its_settings():
+    iris = EXAMPLES["iris"].open()
+    rows = [[*x, y[:2] + "!"] for x, y in zip(iris.dataset.X.tolist(), iris.dataset.y, strict=True)]
+    study = iris.tested_on((csv_file([[*iris.features, "kind"], *rows]),)).changed(
+        priors={"setosa": 0.2, "versicolor": 0.3, "virginica": 0.5},
+        test_classes={name[:2] + "!": name for name in iris.dataset.classes},
+    )
+    off = without_stale_choices(with_renames(study, {"virginica": None}))
+    assert classify(off).model.priors == pytest.approx([0.4, 0.6])
+    assert classify(off).test == classify(off).training
+    assert without_stale_choices(with_renames(off, {})).settings == study.settings
+
+
+def reloaded(session):
+    copy, fresh = write_work(session.work, earlier=session.history.own_works), Session()
+    fresh.restore(lambda: read_works(File("copy", copy)))
+    return fresh
+
+
+def test_an_upload_that_was_undone_outlasts_a_reload_and_a_new_step():
+    session = own_session()
+    session.undo()
+    after_reload = reloaded(session)
+    after_reload.undo()
+    session.change(ddof=1)
+    session.undo()
+    session.undo()
+    assert session.study.files == after_reload.study.files == (csv_file(TABLE),)
+
+
+def test_a_test_file_for_an_example_is_own_data_too():
+    session, test = own_session(), (csv_file(TABLE, "test.csv"),)
+    session.offer(Work(EXAMPLES["survey"].open().tested_on(test), "survey"))
+    session.offer(Work(EXAMPLES["iris"].open(), "iris"))
+    session = reloaded(session)
+    session.undo()
+    assert session.study.test_files == test
+    session.undo()
+    assert session.study.files == (csv_file(TABLE),)
+
+
+def test_a_method_that_cannot_follow_the_rule_is_refused():
+    session = Session()
+    session.propose(rule="hold")
+    session.propose(method="nearest-mean")
+    assert (session.study.settings.rule, session.study.settings.method) == ("hold", "gaussian")
+    assert "Choose another rule" in str(session.refused.refusal)
 
 
 def test_a_further_file_keeps_the_rows_left_out_and_the_test_file():

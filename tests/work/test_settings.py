@@ -120,7 +120,10 @@ START = {name: values[0] for name, values in CHOICES.items()}
 
 
 def results(study):
-    result = classify(study)
+    try:
+        result = classify(study)
+    except Refusal as refusal:  # nearest mean under Neyman–Pearson
+        return str(refusal)
     found = overview(result)
     return (
         result.model.predict_proba(result.data.X).tolist(),

@@ -94,7 +94,10 @@ def _open(session: Session, files: tuple[File, ...]) -> None:
 def _match_labels(session: Session) -> None:
     study = session.study
     meanings = study.settings.test_classes
-    titles = {name: class_title(name) for name in study.dataset.classes}
+    titles = {
+        name: class_title(name)
+        for name in (*study.dataset.classes, *study.settings.cleaning.switched_off)
+    }
 
     def choose(label: str, name: str) -> None:
         session.change(test_classes={**meanings, label: name})

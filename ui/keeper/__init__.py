@@ -87,9 +87,9 @@ def keep(session: Session) -> None:
         message["task"] = "forget"
     elif not session.untouched:
         # While an example or a sample is open, the visitor's own data stays one Undo away.
-        earlier = [own] if (own := session.history.own_work) else []
-        if fault(work.study, lambda _study: check_size(work, *earlier)):
-            earlier = []
+        earlier = session.history.own_works
+        while fault(work.study, lambda _study: check_size(work, *earlier)):
+            del earlier[0]
         message |= {
             "task": "keep",
             "contents": contents_of(work, *earlier),

@@ -101,7 +101,7 @@ class Worker:
 
     @lazy
     def _priors(self) -> Ways[GivenPriors]:
-        own = self.study.settings.priors
+        own = self.study.priors
         usual = {"equal": Text("equal priors"), "empirical": Text("empirical priors")}
         return [((), own), *(((cause,), kind) for kind, cause in usual.items() if kind != own)]
 

@@ -126,8 +126,9 @@ def _label(
     known |= {name: cleaning.renames.get(name) or name for name in training.labelled.labels.found}
     legend = training.table.columns[label].legend
     known |= {code: known.get(class_key(name), name) for code, name in legend.items()}
+    classes = (*training.classes, *cleaning.switched_off)
     for test_label, name in meanings.items():
-        if (meant := find_class(name, training.classes)) not in training.classes:
+        if (meant := find_class(name, classes)) not in classes:
             raise unknown_class(name, list(training.classes))
         known[test_label] = known[class_key(test_label)] = meant
 
@@ -152,11 +153,10 @@ def _label(
             )
         column = Column(stem, Cells.filled(len(table), stem))
         table = replace(table, columns={**table.columns, stem: column})
-    off = {old: None for old, new in cleaning.renames.items() if new is None}
     own = dict(zip((label, *training.features), (column.name, *features), strict=True))
     rules = Cleaning(
         keep_wild=cleaning.keep_wild,
-        renames=off,
+        renames=dict.fromkeys(cleaning.switched_off),
         drop_wild=cleaning.drop_wild,
         drop_hidden=cleaning.drop_hidden,
         missing={own[n]: (*codes,) for n, codes in training.labelled.missing.items() if n in own},

@@ -41,6 +41,10 @@ class Cleaning:
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # codes, by column
 
     @property
+    def switched_off(self) -> list[str]:
+        return [label for label, name in self.renames.items() if not name]
+
+    @property
     def drops_other_wild(self) -> bool:
         """A wild value is also beyond 3σ."""
         return self.drop_wild or (self.drop_unusual and not self.keep_wild)

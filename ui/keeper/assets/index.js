@@ -22,6 +22,9 @@ new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "C
   { attributeFilter: ["data-test-connection-state"] },
 );
 
+// Streamlit sends a text area's text when it loses the focus, but not when Escape closes its menu.
+addEventListener("keydown", ({ key, target }) => key === "Escape" && target.matches(".stTextArea textarea") && target.blur(), true);
+
 /** Through Streamlit's own uploader, in pieces that stay within its limit on a file. */
 async function handOver({ contents, data }, most) {
   let input;

@@ -56,9 +56,11 @@ async function request(offer) {
 
 function offerFiles(parent, message, payload, report) {
   Object.assign(row, { message, report });
-  row.buttons ??= message.offers.map((_, offer) => element("button", { class: "bl-word", onclick: () => ask(offer) }));
+  if (row.buttons?.length !== message.offers.length) {
+    row.buttons = message.offers.map((_, offer) => element("button", { class: "bl-word", onclick: () => ask(offer) }));
+    row.node.replaceChildren(...row.buttons, row.status);
+  }
   message.offers.forEach(({ label }, offer) => setText(row.buttons[offer], label));
-  if (!row.node.firstChild) row.node.append(...row.buttons, row.status);
   if (!parent.contains(row.node)) parent.append(row.node);
   if (!message.answers) return;
   report("request", null);

@@ -37,7 +37,7 @@ class MeanPosterior(NamedTuple):
         half = credible_reach(self.freedom)[..., None] * scales
         return self.mean - half, self.mean + half
 
-    def draw(self, random: np.random.Generator) -> tuple[Floats, Floats]:
+    def draw(self, random: "np.random.Generator") -> tuple[Floats, Floats]:
         """One mean and covariance that the posterior of a single class finds plausible."""
         covariance, spread = self.predictive_covariance - self.covariance, self.covariance
         if self.freedom is not None:

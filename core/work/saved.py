@@ -47,8 +47,12 @@ class Contents(NamedTuple):
     earlier: tuple["Contents", ...] = ()
 
 
+def is_too_large(*works: Work) -> bool:
+    return sum(len(file.data) for work in works for file in work.files) > MOST_BYTES
+
+
 def check_size(*works: Work) -> None:
-    if sum(len(file.data) for work in works for file in work.files) > MOST_BYTES:
+    if is_too_large(*works):
         raise Refusal(
             "The open files hold more than {limit} MB together, which is too much to save or to "
             "keep. Use fewer or smaller files.",

@@ -11,12 +11,12 @@ MOST_SIZES = 30
 MOST_PRIOR_SETS = 4
 
 
-def _words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     return [word for word in re.split(r"[\s,，;；、]+", text) if word]
 
 
 def read_sizes(text: str) -> tuple[int, ...]:
-    words = _words(text)
+    words = split_words(text)
     if len(words) > MOST_SIZES or not all(w.isdecimal() and len(w) < 9 and int(w) for w in words):
         raise Refusal(
             "Give up to {most} whole numbers above 0, such as 5, 15, 20.", most=MOST_SIZES
@@ -37,7 +37,8 @@ def read_priors(text: str) -> tuple[tuple[float, ...], ...]:
     )
     try:
         sets = [
-            tuple(map(float, word.split("/"))) for word in _words(re.sub(r"\s*[/／]\s*", "/", text))
+            tuple(map(float, word.split("/")))
+            for word in split_words(re.sub(r"\s*[/／]\s*", "/", text))
         ]
     except ValueError as error:
         raise problem from error

@@ -1,6 +1,5 @@
 """Naming the codes, such as 99 or 0, that stand for a missing value in a column."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
@@ -9,6 +8,7 @@ import streamlit as st
 from core.base.language import _
 from core.tables.layout.feature_guess import numeric_columns
 from core.tables.titles import column_title
+from core.work.typed_lab import split_words
 
 from .. import controls
 from ..session import Session
@@ -35,7 +35,7 @@ def edit_codes(session: Session) -> None:
     def apply(edits: controls.Edits) -> None:
         missing = {name: tuple(codes) for name, codes in named.items()}
         for place, changes in edits.items():
-            missing[names[place]] = tuple(re.findall(r"[^\s,;，；、]+", changes["codes"] or ""))
+            missing[names[place]] = tuple(split_words(changes["codes"] or ""))
         cleaning = replace(study.settings.cleaning, missing={n: c for n, c in missing.items() if c})
         with session.checking("codes", None):
             changed = study.changed(cleaning=cleaning)

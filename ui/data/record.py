@@ -45,29 +45,31 @@ def _offer_choices(session: Session, data: Dataset) -> None:
         suspects = (labelled.screened(name).suspect for name in names)
         return sum(int(np.count_nonzero(s == reason)) for s in suspects for reason in reasons)
 
-    body = [name for name in data.features if name in labelled.body]
-    slips = count(body, Reason.WILD) + count(data.features, Reason.CODE, Reason.DECLARED)
-    wild = count(set(data.features) - set(body), Reason.WILD)
-    unusual, hidden = count(data.features, Reason.UNUSUAL), remarks.hidden_rows(data)
-    for setting, found, label in (
-        ("keep_wild", slips, _("Keep the wild values and codes ({count:,})", count=slips)),
-        ("drop_wild", wild, _("Leave out the wild values ({count:,})", count=wild)),
-        ("drop_unusual", unusual, _("Leave out values beyond 3σ ({count:,})", count=unusual)),
-        ("drop_hidden", hidden, _("Leave out hidden rows ({count:,})", count=hidden)),
-    ):
-
-        def toggle(on: bool, setting: str = setting) -> None:
+    def offer(setting: str, found: int, label: str) -> None:
+        def toggle(on: bool) -> None:
             changes: dict[str, Any] = {setting: on}
             session.propose(cleaning=replace(cleaning, **changes))
 
         if found or getattr(cleaning, setting):
             controls.bound(st.toggle, label, setting, getattr(cleaning, setting), toggle)
-        if setting == "drop_wild" and found:
-            wild_text = partial(remarks.wild_text, study, study.features)
-            if text := study.remembered(("wild", language.get()), Stage.DECISION, wild_text):
-                st.caption(markdown(text))
-        if setting == "drop_hidden" and (text := remarks.hidden_text(data)):
-            st.caption(markdown(text))
+
+    body = [name for name in data.features if name in labelled.body]
+    slips = count(body, Reason.WILD) + count(data.features, Reason.CODE, Reason.DECLARED)
+    offer("keep_wild", slips, _("Keep the wild values and codes ({count:,})", count=slips))
+
+    wild = count(set(data.features) - set(body), Reason.WILD)
+    offer("drop_wild", wild, _("Leave out the wild values ({count:,})", count=wild))
+    wild_text = partial(remarks.wild_text, study, study.features)
+    if wild and (text := study.remembered(("wild", language.get()), Stage.DECISION, wild_text)):
+        st.caption(markdown(text))
+
+    unusual = count(data.features, Reason.UNUSUAL)
+    offer("drop_unusual", unusual, _("Leave out values beyond 3σ ({count:,})", count=unusual))
+
+    hidden = remarks.hidden_rows(data)
+    offer("drop_hidden", hidden, _("Leave out hidden rows ({count:,})", count=hidden))
+    if text := remarks.hidden_text(data):
+        st.caption(markdown(text))
 
 
 def show_other_notes(session: Session, data: Dataset) -> None:

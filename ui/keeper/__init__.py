@@ -14,11 +14,11 @@ from streamlit.delta_generator import DeltaGenerator
 from core.base.language import _
 from core.tables.formats.file import File
 from core.tables.limits import MEGABYTE
-from core.work.saved import SUFFIX, check_size, contents_of, read_works, write_work
+from core.work.saved import SUFFIX, contents_of, is_too_large, read_works, write_work
 
 from ..components import mount, parcel, reported
 from ..data.sources import uploader
-from ..session import Session, fault
+from ..session import Session
 
 COOKIE = "bayeslab_kept"  # the browser adds its port
 
@@ -83,12 +83,12 @@ def keep(session: Session) -> None:
     payload = b""
     if not keeper.keeping:
         message["task"] = "clear"
-    elif fault(work.study, lambda _study: check_size(work)):
+    elif is_too_large(work):
         message["task"] = "forget"
     elif not session.untouched:
         # While an example or a sample is open, the visitor's own data stays one Undo away.
         earlier = session.history.own_works
-        while fault(work.study, lambda _study: check_size(work, *earlier)):
+        while is_too_large(work, *earlier):
             del earlier[0]
         message |= {
             "task": "keep",

@@ -18,13 +18,13 @@ from core.report.document import Document
 from core.report.excel import as_excel
 from core.report.script import as_script, needs_saved_work
 from core.tables.titles import column_title
-from core.work.saved import check_size, write_work
+from core.work.saved import is_too_large, write_work
 
 from .. import controls
 from ..components import mount, parcel, reported
 from ..model_controls import feature_titles
 from ..saving import saved_name
-from ..session import Session, fault
+from ..session import Session
 from ..text import markdown
 
 MOST_CHARACTERS = 200
@@ -137,7 +137,7 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
         Offer("Excel", f"{stem}.xlsx", lambda _pictures: as_excel(document)),
         Offer(_("Python script"), f"{stem}.py", lambda _pictures: as_script(work, saved)),
     ]
-    if not fault(work.study, lambda _study: check_size(work)):
+    if not is_too_large(work):
         offers.append(
             Offer(_("Save work"), saved_name(session), lambda _pictures: write_work(work))
         )

@@ -12,7 +12,9 @@ from core.topics.classifier import classifier
 from ui import controls, model_controls
 from ui.blocks import show
 from ui.live import show_scene
+from ui.method_options import offer_scaling
 from ui.notices import rows_in_use
+from ui.session import fault
 from ui.shell import begin_page
 
 session = begin_page()
@@ -21,11 +23,12 @@ study = session.study
 with st.container(horizontal=True, vertical_alignment="bottom", key="controls"):
     model_controls.feature_selects(session, width=160)
     model_controls.method_controls(session, plot=True)
-    if len(study.features) > 1:
+    if len(study.features) > 1 and not fault(study) and classify(study).gaussians:
         controls.toggle(session, _("Ellipses"), "ellipses")
     model_controls.model_menu(session, plot=True)
 rows_in_use(session, study.dataset)
+offer_scaling(session)
 
-show_scene(classify_scene(classify(study)), session.confirmed)
+show_scene(classify_scene(classify(study), session.zooms), session.confirmed)
 
 show(chain(classifier(study), boundary(study)), "model")

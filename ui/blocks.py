@@ -23,7 +23,7 @@ from core.topics.blocks import (
 from . import controls
 from .live import EDITS_KEY, show_scene
 
-FIGURE_HEIGHTS = {"beside": 280, "grid": 340, "live": 470}
+FIGURE_HEIGHTS = {"beside": 280, "grid": 340, "tall": 520, "live": 470}
 
 
 def show(blocks: Iterable[Block], key: str, confirmed: int = 0) -> None:
@@ -49,6 +49,13 @@ def show(blocks: Iterable[Block], key: str, confirmed: int = 0) -> None:
             _html(run)
     if working:
         controls.fold(_("The formulas, with your numbers"), key, partial(_show_working, working))
+
+
+def side_by_side(tables: Iterable[Block]) -> None:
+    with st.container(horizontal=True, gap="large"):
+        for table in tables:
+            with st.container(width="content"):
+                _html([table])
 
 
 def _place(block: Block) -> str | None:

@@ -157,7 +157,12 @@ def menu(label: str, key: str, draw: Callable[[], None], **options: Any) -> None
 
 
 def switch(
-    session: Session, label: str, setting: str, titles: Mapping[Any, str], **options: Any
+    session: Session,
+    label: str,
+    setting: str,
+    titles: Mapping[Any, str],
+    shown: object = None,
+    **options: Any,
 ) -> None:
     """Buttons for one setting. The titles are Markdown, so never users' text."""
     change = session.propose if STAGES[setting] <= Stage.DECISION else session.change
@@ -165,7 +170,7 @@ def switch(
         st.segmented_control,
         label,
         setting,
-        getattr(session.study.settings, setting),
+        getattr(session.study.settings, setting) if shown is None else shown,
         lambda value: change(**{setting: value}),
         options=list(titles),
         format_func=titles.__getitem__,
@@ -223,7 +228,10 @@ def show_problem(session: Session, key: str) -> None:
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
-    """A bar that appears only if the work turns out to take a while."""
+    """A bar that appears only if the work turns out to take a while.
+
+    Streamlit stops a run that the visitor has left behind when the bar is next moved.
+    """
     place, due = st.empty(), time.monotonic() + PROGRESS_AFTER
 
     def report(share: float) -> None:

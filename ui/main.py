@@ -1,11 +1,13 @@
 """One run of the script: the controls that every page shares, and then the page."""
 
+from contextlib import ExitStack
+
 import streamlit as st
 
 from core.base.language import Refusal, _
 
 from . import shell
-from .controls import menu
+from .controls import menu, progress
 from .keeper import awaits_copy, keep
 from .links import open_link, show_link
 from .notices import show_fault, show_refused_change
@@ -39,7 +41,10 @@ def show_app() -> None:
             menu(_("Link"), "link", lambda: show_link(session, page.url_path), type="tertiary")
         show_refused_change(session)
         try:
-            shell.run_page(page)
+            with ExitStack() as waiting:
+                with st.container(key="working"):
+                    waiting.enter_context(progress(_("Working it out…")))
+                shell.run_page(page)
         except Refusal as refusal:
             show_fault(session, refusal, session.work)
         with unseen:  # last, so that only work that can be shown is kept

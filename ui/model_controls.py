@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.analysis.classification import held_class, loss_table
 from core.analysis.edits import class_choices, with_classes
+from core.analysis.rules import held_class, loss_table
 from core.base.arrays import Floats
 from core.base.language import _
 from core.models.gaussian.learner import COVARIANCE_TITLES
@@ -21,6 +21,7 @@ from core.tables.titles import class_title, column_title
 from core.work.settings import RULE_TITLES
 
 from . import controls
+from .method_options import option_boxes, shape_controls, transform_controls
 from .session import Session
 
 NONE = ""
@@ -36,16 +37,20 @@ def means_switch(session: Session) -> None:
     )
 
 
-def feature_titles(session: Session) -> dict[str, str]:
-    """Measurements first, then the other columns of numbers."""
+def feature_titles(session: Session, categories: bool = False) -> dict[str, str]:
+    """Measurements first, then the other columns of numbers, and then any categories."""
     study = session.study
     names = [*study.measurements, *numeric_columns(study.table, study.label), *study.features]
+    names = [*names, *study.category_choices] if categories else study.numeric(names)
     return {name: column_title(name) for name in names}
 
 
 def feature_selects(session: Session, **options: Any) -> None:
     """The plot's axes. Choosing a feature that is in use elsewhere swaps the two."""
-    features, titles = session.study.features, feature_titles(session)
+    features, titles = session.study.features, feature_titles(session, categories=True)
+    if session.study.dataset.levels and len(features) > 2:  # the axes are not simply the first two
+        feature_list(session)
+        return
 
     def choose(place: int, name: str) -> None:
         chosen = list(features)
@@ -65,7 +70,11 @@ def feature_list(session: Session) -> None:
             session.propose(features=tuple(names))
 
     controls.several(
-        _("Features"), "features", list(session.study.features), feature_titles(session), choose
+        _("Features"),
+        "features",
+        list(session.study.features),
+        feature_titles(session, categories=True),
+        choose,
     )
 
 
@@ -75,6 +84,18 @@ def all_features_button(session: Session) -> None:
     if len(every) > 2 and not set(every) <= set(session.study.features):
         label = _("Use all {count} measurements", count=len(every))
         st.button(label, on_click=session.propose, kwargs={"features": tuple(every)})
+
+
+def positive_select(session: Session) -> None:
+    classes, wanted = session.study.dataset.classes, session.study.settings.positive
+    controls.select(
+        _("Class against the rest"),
+        "positive",
+        wanted if wanted in classes else classes[0],
+        {name: class_title(name) for name in classes},
+        lambda name: session.change(positive=name),
+        width=220,
+    )
 
 
 def covariance_select(session: Session, **options: Any) -> None:
@@ -90,14 +111,27 @@ def covariance_select(session: Session, **options: Any) -> None:
     )
 
 
+def method_options(session: Session) -> list[str]:
+    """The names of those that apply. Bayesian means need the features as they are."""
+    study, settings = session.study, session.study.settings
+    numeric = study.numeric(study.features)
+    options = METHODS[settings.method].options() if numeric else []
+    is_plain = len(numeric) == len(study.features) and not set(numeric) & set(settings.log)
+    return [name for name in options if name != "mean_priors" or is_plain or settings.bayesian]
+
+
 def method_controls(session: Session, plot: bool) -> None:
     """The method, and the commonest of the options that it has."""
-    method = session.study.settings.method
-    titles = {name: str(learner.title) for name, learner in METHODS.items()}
-    controls.select(
-        _("Method"), "method", method, titles, lambda m: session.propose(method=m), width=150
-    )
-    options = METHODS[method].options()
+    study, options = session.study, method_options(session)
+    if study.numeric(study.features):
+        titles = {name: str(learner.title) for name, learner in METHODS.items()}
+        method, width = study.settings.method, 150 if "covariance" in options else 200
+        controls.select(
+            _("Method"), "method", method, titles, lambda m: session.propose(method=m), width=width
+        )
+    shape_controls(session, options)
+    if not plot:
+        option_boxes(session)
     if "covariance" in options:
         covariance_select(session, width=130 if plot else 190)
     if "mean_priors" in options and plot:
@@ -109,7 +143,7 @@ def method_controls(session: Session, plot: bool) -> None:
 def model_menu(session: Session, plot: bool) -> None:
     """The choices that are seldom changed. A badge names those that are not at their default."""
     study, settings = session.study, session.study.settings
-    options = METHODS[settings.method].options()
+    options = method_options(session)
     is_bayesian = settings.bayesian and "mean_priors" in options
     shrinkage = settings.shrinkage if "shrinkage" in options else 0
     active = [
@@ -117,6 +151,8 @@ def model_menu(session: Session, plot: bool) -> None:
         is_bayesian and not plot and _("Bayesian"),
         is_bayesian and settings.unknown_variance and _("unknown variance"),
         shrinkage and _("shrinkage {amount:g}", amount=shrinkage),
+        settings.scale != "none" and _("Standardised"),
+        bool(set(settings.log) & set(study.features)) and _("Logarithm"),
         settings.rule != "error" and str(RULE_TITLES[settings.rule]),
     ]
     controls.menu(_("More"), "model", partial(_more, session, plot))
@@ -133,10 +169,10 @@ def variance_switch(session: Session) -> None:
 def _more(session: Session, plot: bool) -> None:
     study, settings = session.study, session.study.settings
     with st.container(width=480):
-        options = METHODS[settings.method].options()
-        if plot:
+        options = method_options(session)
+        if plot and not (study.dataset.levels and len(study.features) > 2):
             feature_list(session)
-        elif "mean_priors" in options:
+        if not plot and "mean_priors" in options:
             means_switch(session)
         all_features_button(session)
         titles = {name: class_title(name) for name in sorted(class_choices(study).values())}
@@ -155,6 +191,7 @@ def _more(session: Session, plot: bool) -> None:
                 variance_switch(session)
                 if plot:
                     controls.toggle(session, _("Show the boundary's uncertainty"), "uncertainty")
+        transform_controls(session)
         rule_controls(session)
 
 
@@ -172,7 +209,7 @@ def _shrinkage(session: Session, plot: bool) -> None:
             format="%g",
             width=170,
         )
-        if plot:
+        if plot and "mean_priors" in method_options(session):
             controls.toggle(session, _("Overlay the other covariances"), "overlays")
 
 
@@ -181,7 +218,7 @@ def rule_controls(session: Session) -> None:
     rules = {
         rule: str(title)
         for rule, title in RULE_TITLES.items()
-        if rule != "hold" or (len(classes) == 2 and METHODS[settings.method].has_theory)
+        if rule != "hold" or len(classes) == 2
     }
     controls.switch(session, _("Decision rule"), "rule", rules)
     titles = {name: class_title(name) for name in classes}

@@ -10,7 +10,7 @@ import streamlit as st
 from core.analysis.classification import classify
 from core.base.arrays import Floats
 from core.base.display import number
-from core.base.language import _
+from core.base.language import Refusal, _
 from core.work import sandbox as sandboxes
 from core.work.matrices import write_matrix
 from core.work.sandbox_presets import PRESETS, preset
@@ -28,7 +28,10 @@ FITTED = "fitted"
 
 def choose_model(session: Session, sandbox: Sandbox) -> None:
     def fitted() -> Study:
-        model = classify(session.study).model
+        if (model := classify(session.study).gaussians) is None:
+            raise Refusal(
+                "The sandbox takes one Gaussian for each class. Choose that method on Classify."
+            )
         made = sandboxes.given(list(model.means), list(model.covariances), model.priors)
         if session.study.settings.rule == "risk":
             made = replace(made, losses=np.asarray(model.losses).tolist())

@@ -10,10 +10,13 @@ import streamlit as st
 
 from core.analysis.classification import classify
 from core.analysis.edits import apply_edit
+from core.base.declared import checked
 from core.base.language import Refusal
+from core.figures.fields import Frame
 from core.work.checks import without_stale_choices
 from core.work.examples import EXAMPLES
 from core.work.history import History
+from core.work.settings import Value
 from core.work.study import Study
 from core.work.work import Work
 
@@ -44,6 +47,7 @@ class Session:
     drafts: dict[object, Any] = field(default_factory=dict)  # text that is typed but not applied
     checking_number: bool = False  # the Report page's view
     asked: dict[str, Any] = field(default_factory=dict)  # the choices under Check my number
+    zooms: dict[str, Frame] = field(default_factory=dict)  # the part in view, by a scene's view
     confirmed: int = 0  # the number of the last edit taken from the live plot
     _typed_priors: list[str] = field(default_factory=list)  # the classes, as typed in succession
     _editing: Lock = field(default_factory=Lock)
@@ -138,6 +142,9 @@ class Session:
 
     def edit(self, target: Sequence[str], value: Any, typed: bool = False) -> None:
         """A class prior that is typed leaves alone those that were typed just before it."""
+        if target[0] == "zoom":  # no part of the work, and so no step in its history
+            self.zooms = {target[1]: checked(tuple[tuple[Value, Value], ...], value, "zoom")}
+            return
         is_typed_prior = typed and target[-2:-1] == ["class_prior"]
         earlier = [name for name in self._typed_priors if is_typed_prior and name != target[-1]]
         try:

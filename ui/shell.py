@@ -47,6 +47,7 @@ def navigation() -> StreamlitPage:
             st.Page(PAGES / "estimate.py", title=_("Estimate")),
             st.Page(PAGES / "classify.py", title=_("Classify")),
             st.Page(PAGES / "evaluate.py", title=_("Evaluate")),
+            st.Page(PAGES / "compare.py", title=_("Compare")),
             st.Page(PAGES / "sandbox.py", title=_("Sandbox")),
             st.Page(PAGES / "report.py", title=_("Report")),
         ],

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..base.display import digits_for, number
 from ..base.language import Refusal
+from ..features.logarithm import Logarithm
+from ..models.learner import WHOLE_OPTIONS
 from ..stats.losses import with_loss_ratio
 from ..stats.priors import resolve_priors, with_prior
 from ..work import survey_lab
@@ -15,10 +17,12 @@ from ..work.carrying import with_renames
 from ..work.checks import without_stale_choices
 from ..work.sandbox import edited
 from ..work.sandbox_presets import sandbox_of
-from ..work.settings import LARGEST, Belief, Point
+from ..work.settings import LARGEST, Belief, Point, Smoothing
 from ..work.study import Study
-from .classification import classify, loss_table
+from .classification import classify
 from .estimation import estimate
+from .rules import loss_table
+from .sweeps import stops_of, tuning, whatever
 
 
 def points_of(study: Study) -> tuple[Point, ...]:
@@ -26,7 +30,19 @@ def points_of(study: Study) -> tuple[Point, ...]:
     key = tuple(sorted(study.features))
     if (stored := study.settings.points.get(key)) is None:
         return survey_lab.starting_points(study)
-    return tuple(tuple(point[key.index(name)] for name in study.features) for point in stored)
+    points = (tuple(point[key.index(name)] for name in study.features) for point in stored)
+    return tuple(point for point in points if not _fault(study, point))
+
+
+def _fault(study: Study, point: Point) -> Refusal | None:
+    """A point waits unseen while one of its levels is gone, or a value has no logarithm."""
+    features = study.features
+    logged = [j for j in study.dataset.sample.numeric if features[j] in study.settings.log]
+    try:
+        Logarithm(logged, [features[j] for j in logged]).apply(study.dataset.coded([point]))
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
@@ -50,8 +66,22 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
             return _fitting(study.changed(losses={**study.settings.losses, (second, first): loss}))
         case ["held_rate"]:
             return _fitting(study.changed(held_rate=float(value)))
-        case ["slice", feature] if abs(value) <= LARGEST:
-            return study.changed(slice={**study.settings.slice, feature: float(value)})
+        case ["slice", feature] if isinstance(value, str) or abs(value) <= LARGEST:
+            return study.changed(slice={**study.settings.slice, feature: value})
+        case ["option", option] if option in stops_of(classify(study)):
+            return _with_option(
+                study, option, int(value) if option in WHOLE_OPTIONS and not value % 1 else value
+            )
+        case ["smoothing", _feature, "components"]:
+            return _fitting(whatever(study, "components").changed(components=int(value)))
+        case ["smoothing", feature, field] if field in vars(Smoothing()):
+            own = study.settings.smoothing.get(feature, Smoothing())
+            own = replace(own, **{field: value if field == "width" else int(value)})
+            return study.changed(smoothing={**study.settings.smoothing, feature: own})
+        case ["default_smoothing", feature]:
+            return study.changed(smoothing={**study.settings.smoothing, feature: Smoothing()})
+        case ["least_error"] if found := tuning(classify(study)):
+            return _with_option(study, found.option, found.best)
         case ["belief", feature, name, field] if field in vars(Belief()):
             given: Any = int(value) if field == "rows" else float(value)
             belief = replace(beliefs.get((feature, name), Belief()), **{field: given})
@@ -73,12 +103,22 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
         case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):
             return study.changed(beliefs=beliefs | usual, estimated=next(iter(usual))[0])
         case ["points", *features]:
-            points = np.array(value, dtype=float).reshape(-1, len(features))
-            if not (np.abs(points) <= LARGEST).all():
+            if not all(isinstance(x, str) or abs(x) <= LARGEST for point in value for x in point):
                 raise Refusal("A point is too far from every class to be scored. Check its values.")
-            stored = tuple(map(tuple, points[:, np.argsort(features)].tolist()))
+            for point in value if tuple(features) == study.features else ():
+                if refusal := _fault(study, tuple(point)):
+                    raise refusal
+            order = np.argsort(features).tolist()
+            stored = tuple(tuple(point[j] for j in order) for point in value)
             return study.changed(points={**study.settings.points, tuple(sorted(features)): stored})
     return study
+
+
+def _with_option(study: Study, option: str, value: float) -> Study:
+    """EM's last stop stands for running until it settles, as it does for new components."""
+    if option == "iterations" and value >= stops_of(classify(study))[option][-1]:
+        return whatever(study, option)
+    return _fitting(whatever(study, option).changed(**{option: value}))
 
 
 def _fitting(study: Study) -> Study:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from ..base.arrays import Flags, Floats, as_floats
 from ..base.language import Refusal, Text
 from ..models.gaussian.bayesian import MeanPosterior, NormalWishart, credible_reach, update_mean
 from ..models.gaussian.learner import Gaussian
+from ..models.gaussian.model import Model
 from ..models.methods import fit_classifier
 from ..work.settings import LARGEST, Belief
 from ..work.study import Study
@@ -81,11 +82,17 @@ def estimate(study: Study, feature: str) -> list[Estimate]:
     [1.462, 4.26, 5.552]
     """
     feature = study.table.find(feature).name
+    if study.labelled.is_category(feature):
+        raise Refusal(
+            "{feature} is a category, so it has no mean. Choose another.", feature=feature
+        )
     data = study.using([feature])
     counts, means, scatters = data.moments
     unknown, ddof = study.settings.unknown_variance, study.settings.ddof
     # A guess at a variance comes from all classes, so that it exists even if one is constant.
-    model = fit_classifier(Gaussian("shared" if unknown else "full", ddof), data.sample, None)
+    model = cast(
+        Model, fit_classifier(Gaussian("shared" if unknown else "full", ddof), data.sample, None)
+    )
     pooled_mean = float(counts @ means[:, 0] / counts.sum())
     pooled_scatter = scatters.sum() + counts @ (means[:, 0] - pooled_mean) ** 2
     estimates = []
@@ -98,7 +105,7 @@ def estimate(study: Study, feature: str) -> list[Estimate]:
         belief = study.settings.beliefs.get((feature, name), Belief())
         assumed = default._replace(**{k: v for k, v in asdict(belief).items() if v is not None})
         assumed = assumed._replace(rows=min(assumed.rows, size))
-        values = data.X[data.groups[index], 0]
+        values = data.values[data.groups[index], 0]
         estimates.append(
             Estimate(name, values, float(means[index, 0]), variance, default, assumed, unknown)
         )
@@ -110,7 +117,7 @@ def estimate_all(
 ) -> tuple[dict[str, list[Estimate]], list[Text]]:
     """The estimates of each feature that has them, and the reasons why the others have none."""
     estimates, faults = {}, []
-    for name in dict.fromkeys(features):
+    for name in study.numeric(dict.fromkeys(features)):
         try:
             estimates[name] = estimate(study, name)
         except Refusal as refusal:
@@ -133,7 +140,7 @@ def with_interval(study: Study, feature: str, name: str, low: float, high: float
 
 
 def mentioned_columns(study: Study) -> list[str]:
-    """Every column of numbers that the report mentions."""
+    """Every feature and measurement that the report mentions."""
     return list(dict.fromkeys([*study.all_measurements.features, *worked_features(study)]))
 
 
@@ -142,8 +149,8 @@ def worked_features(study: Study) -> list[str]:
     settings = study.settings
     believed = [feature for feature, _class in settings.beliefs]
     for wanted in (settings.report.features, [*filter(None, [settings.estimated]), *believed]):
-        if found := [
-            name for name in study.table.columns if name in wanted and name != study.label
-        ]:
+        if found := study.numeric(
+            n for n in study.table.columns if n in wanted and n != study.label
+        ):
             return found
-    return [study.estimated]
+    return study.numeric([*study.features, *study.measurements])[:1]

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.language import Refusal, Text, _
+from ..models.contest import Contest
 from ..models.gaussian import theory
-from ..models.gaussian.sweeps import Contest
+from ..models.learner import ONE_FOLD
 from ..stats.losses import decide
 from ..stats.rates import Errors, Roc, count_errors, roc
 from ..stats.sample import stratified_folds
@@ -44,7 +45,7 @@ def ways_to_score(study: Study) -> list[ScoredBy]:
 def chosen_rows(result: Classification) -> Scored:
     """The rows behind the confusion matrix and ROC: the user's choice, or the best there are."""
     ways, wanted = ways_to_score(result.study), result.study.settings.scored_by
-    for way in (wanted, "test", "leave_one_out"):
+    for way in (wanted, "test", "leave_one_out", "k_fold"):
         if way in ways:
             with suppress(Refusal):
                 return scored(result, way)
@@ -69,16 +70,22 @@ def scored(result: Classification, way: ScoredBy) -> Scored:
     """The rows scored in one way. Refits keep the priors and losses of the whole model."""
     study, model, data = result.study, result.model, result.data
     if way == "test" and (test := study.test):
-        logs = model.likelihoods.log_densities(test.X).T
-        return Scored(way, test, true_codes(test, data), logs, model.decide(test.X))
+        logs = model.likelihoods.log_densities(test.values).T
+        return Scored(
+            way,
+            test,
+            true_codes(test, data),
+            logs,
+            decide(logs + model.log_priors[:, None], model.losses),
+        )
 
     def compute() -> Floats:
         if way == "leave_one_out":
             return result.learner.leave_one_out(data.sample)
         if way == "k_fold":
             folds = stratified_folds(data.sample, fold_count(result), study.settings.seed)
-            return result.learner.cross_validate(data.sample, folds, Text("one fold"))
-        return model.likelihoods.log_densities(data.X).T
+            return result.learner.cross_validate(data.sample, folds, ONE_FOLD)
+        return model.likelihoods.log_densities(data.values).T
 
     logs = study.remembered(way, Stage.FOLDS, compute)
     return Scored(
@@ -106,7 +113,7 @@ def roc_contest(result: Classification, rows: Scored, index: int) -> Contest:
 
 
 def fold_count(result: Classification) -> int:
-    return min(result.study.settings.folds, len(result.data.X))
+    return min(result.study.settings.folds, len(result.data.values))
 
 
 class Overview(NamedTuple):
@@ -134,9 +141,9 @@ def overview(result: Classification) -> Overview:
             measured[way] = scored(result, way).errors
         except Refusal as refusal:
             measured[way] = refusal.text
-    counts, model = result.data.counts, result.model
+    counts, model = result.data.counts, result.gaussians
     own = bounds = None
-    if result.learner.has_theory:
+    if model and result.learner.has_theory:
         own, bounds = result.study.remembered(
             "theory",
             Stage.DECISION,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..stats.normality import Normality, normality
+from ..stats.scores import holm
 from ..tables.cleaning.dataset import Dataset
 from ..work.settings import Stage
 from ..work.study import Study
@@ -28,14 +29,13 @@ def check_normality(study: Study) -> NormalityCheck:
 
 def _check(data: Dataset) -> NormalityCheck:
     results = {
-        (feature, name): normality(data.X[group, j])
+        (feature, name): normality(data.values[group, j])
         for j, feature in enumerate(data.features)
+        if j not in data.levels
         for name, group in zip(data.classes, data.groups, strict=True)
     }
     tested = sorted((r.p_value, key) for key, r in results.items() if not np.isnan(r.p_value))
-    doubtful = []
-    for place, (p_value, key) in enumerate(tested):
-        if p_value * (len(tested) - place) >= SIGNIFICANCE:
-            break
-        doubtful.append(key)
-    return NormalityCheck(results, doubtful)
+    adjusted = holm(np.array([p_value for p_value, _key in tested]))
+    return NormalityCheck(
+        results, [key for (_p, key), p in zip(tested, adjusted, strict=True) if p < SIGNIFICANCE]
+    )

@@ -5,14 +5,16 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..base.language import Refusal
-from ..base.progress import listener
+from ..base.progress import each
 from ..models.learner import Learner
-from ..models.methods import fit_classifier
+from ..models.methods import fit_classifier, learner_of
+from ..models.prepared import NO_NUMBERS
 from ..stats.losses import decide
 from ..stats.rates import Errors, count_errors
 from ..work.settings import Stage
 from ..work.study import Study
-from .classification import learner_for, with_rule
+from .classification import learner_for
+from .rules import unseen_scores, with_rule
 
 ALL_SUBSETS_UP_TO = 6  # features; with more, subsets grow one best feature at a time
 
@@ -30,6 +32,7 @@ class Ranking(NamedTuple):
     candidates: list[Candidate]  # the best first; among equals, the simplest
     unfitted: int
     exhaustive: bool
+    by_folds: bool  # whether ten folds stand in for a leave-one-out that would refit
 
 
 def rank(study: Study) -> Ranking:
@@ -45,16 +48,22 @@ def _rank(study: Study) -> Ranking:
     whole, size = learner_for(study, data.features), data.moments.means.shape[1]
     exhaustive = size <= ALL_SUBSETS_UP_TO
     depth = size if exhaustive else min(size, MOST_GREEDY_FEATURES)
-    total = 2**size - 1 if exhaustive else sum(range(size - depth + 1, size + 1))
     found: list[Candidate] = []
-    tried = unfitted = 0
+    unfitted = 0
 
     def attempt(subset: tuple[int, ...]) -> Iterator[Candidate | None]:
         names, sample = tuple(data.features[j] for j in subset), data.sample.on_columns(subset)
-        for learner in whole.on_part(slice(None), list(subset)).variants(len(subset)):
+        own = whole.on_part(slice(None), list(subset))
+        for variant in own.variants(len(sample.numeric)) if sample.numeric else [own]:
             try:
-                model = with_rule(fit_classifier(learner, sample, study.priors), settings)
-                scores = learner.leave_one_out(sample) + model.log_priors[:, None]
+                if not settings.bayesian:  # each subset and variant needs transforms of its own
+                    variant = learner_of(
+                        sample, vars(settings) | vars(variant.core) | {"method": settings.method}
+                    )
+                learner = variant.settled(sample)
+                model = fit_classifier(learner, sample, study.priors)
+                model = with_rule(model, settings, unseen_scores(learner, sample))
+                scores = learner.unseen(sample) + model.log_priors[:, None]
                 yield Candidate(
                     names, learner, count_errors(decide(scores, model.losses), data.codes)
                 )
@@ -62,19 +71,19 @@ def _rank(study: Study) -> Ranking:
                 yield None
 
     best: tuple[int, ...] = ()
-    for count in range(1, depth + 1):
+    for count in each(range(1, depth + 1)):
         grown = (tuple(sorted((*best, j))) for j in range(size) if j not in best)
         level = []
-        for subset in combinations(range(size), count) if exhaustive else grown:
+        for subset in each(list(combinations(range(size), count) if exhaustive else grown)):
             outcomes = list(attempt(subset))
             level += [(c.errors.errors, subset) for c in outcomes if c]
             found += filter(None, outcomes)
             unfitted += outcomes.count(None)
-            listener.get()((tried := tried + 1) / total)
         if not level:
             break
         best = min(level)[1]
     simplicity = [learner.variant.template for learner in whole.variants(size)]
+    simplicity.append(NO_NUMBERS.template)
     found.sort(
         key=lambda c: (
             c.errors.errors,
@@ -82,4 +91,4 @@ def _rank(study: Study) -> Ranking:
             simplicity.index(c.learner.variant.template),
         )
     )
-    return Ranking(found, unfitted, exhaustive)
+    return Ranking(found, unfitted, exhaustive, bool(whole.most_refits))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Flags, Floats, Integers
 from ..base.language import Text, _
 from ..models.gaussian.model import ATYPICAL_BELOW, FAR_FROM_ALL
+from ..tables.cleaning.categories import read_category
 from ..tables.cleaning.doubtful import missing_cells
 from ..tables.cleaning.holdout import feature_columns
 from ..tables.cleaning.labelled import require_decided
@@ -78,23 +79,17 @@ class ScoredFile(NamedTuple):
 
 def score_file(result: Classification, files: Sequence[File]) -> ScoredFile:
     """No value is left out as wild, since the rows have no class. Typicality marks odd rows."""
-    study, model = result.study, result.model
+    study, model = result.study, result.model.coded
     table = study.remembered(
         ("table", hash(tuple(files))), Stage.READING, lambda: study.read_beside(files)
     )
     features = dict(zip(study.features, feature_columns(table, result.data), strict=True))
-    reasons = []
-    for feature, name in features.items():
-        require_decided(table, name)
-        codes = missing_cells(table.columns[name], study.labelled.missing.get(feature, ()))
-        if study.settings.cleaning.keep_wild:
-            codes[codes != Reason.NAMED] = 0
-        reasons.append(table.columns[name].numbers.reasons + codes)
-    points = np.column_stack([table.columns[name].numbers.values for name in features.values()])
+    columns = [_read(result, table, *pair) for pair in features.items()]
+    points, reasons = np.column_stack([c[0] for c in columns]), [c[1] for c in columns]
     usable = (
         (np.abs(points) <= LARGEST).all(axis=1) & (table.skipped == 0) & ~np.any(reasons, axis=0)
     )
-    points[~usable] = model.means[0]
+    points[~usable] = result.data.values[0]
     return ScoredFile(
         table,
         features,
@@ -105,3 +100,21 @@ def score_file(result: Classification, files: Sequence[File]) -> ScoredFile:
         model.predict_proba(points),
         result.typicality(points),
     )
+
+
+def _read(
+    result: Classification, table: Table, feature: str, name: str
+) -> tuple[Floats, NDArray[np.uint8]]:
+    """One feature's values in the file's column of that name, and why any cannot be used."""
+    labelled, settings, column = result.study.labelled, result.study.settings, table.columns[name]
+    missing = labelled.missing.get(feature, ())
+    if labelled.is_category(feature):
+        found = read_category(column, table.skipped == 0, missing, labelled.category(feature))
+        return found.values, found.reasons
+    require_decided(table, name)
+    codes = missing_cells(column, missing)
+    if settings.cleaning.keep_wild:
+        codes[codes != Reason.NAMED] = 0
+    if feature in settings.log:
+        codes[(codes == 0) & (column.numbers.values <= 0)] = Reason.NO_LOGARITHM
+    return column.numbers.values, column.numbers.reasons + codes

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.display import number
 from ..base.language import Refusal, Text
-from ..base.progress import Progress, listener, part_of
+from ..base.progress import each
 from ..models.curves import Outcome, Protocol, Score, Split, learning_curve
-from ..models.gaussian.model import Gaussians, Model
-from ..models.learner import Likelihoods
+from ..tables.cleaning.holdout import true_codes
 from ..work.settings import Lab, Stage
 from ..work.study import Study
-from .classification import Classification, with_rule
+from .classification import Classification
+from .rules import loss_rule
 
 MOST_PAIRED_CLASSES = 5
 MOST_LAB_FEATURES = 10
@@ -35,6 +35,7 @@ SCORES: dict[Score, Text] = {
     "training": Text("the training rows are tested"),
     "rest": Text("the rows not trained on are tested"),
     "range": Text("a range of rows is tested"),
+    "test": Text("the test rows are tested"),
 }
 
 HANDOUT = Lab(
@@ -64,11 +65,11 @@ def with_handout(study: Study) -> Study:
     return study.changed(lab=HANDOUT, features=features, ddof=1, view="sizes")
 
 
-def sizes_of(result: Classification) -> tuple[int, ...]:
+def sizes_of(study: Study) -> tuple[int, ...]:
     """By default six, from about the fewest that can be fitted to 80% of the smallest class."""
-    most = max(int(0.8 * result.data.counts.min()), 1)
-    spread = np.geomspace(min(len(result.data.features) + 2, most), most, 6).round().astype(int)
-    return result.study.settings.lab.sizes or tuple(np.unique(spread).tolist())
+    most = max(int(0.8 * study.dataset.counts.min()), 1)
+    spread = np.geomspace(min(len(study.features) + 2, most), most, 6).round().astype(int)
+    return study.settings.lab.sizes or tuple(np.unique(spread).tolist())
 
 
 def rows_of(result: Classification) -> tuple[int, int]:
@@ -97,11 +98,9 @@ def class_groups(classes: int) -> list[tuple[int, ...]]:
     return [*pairs, tuple(range(classes))]
 
 
-def curves(result: Classification, protocol: Protocol, progress: Progress) -> list[Curve]:
-    groups = class_groups(len(result.data.classes))
+def curves(result: Classification, protocol: Protocol) -> list[Curve]:
     return [
-        curve(result, group, protocol, part_of(progress, place, len(groups)))
-        for place, group in enumerate(groups)
+        curve(result, group, protocol) for group in each(class_groups(len(result.data.classes)))
     ]
 
 
@@ -114,12 +113,10 @@ def all_curves(result: Classification) -> list[tuple[Protocol, Curve]]:
     >>> [curve.outcomes[0].errors.shape for _protocol, curve in all_curves(classify(study))]
     [(1, 5, 2), (1, 5, 2), (1, 5, 2), (1, 5, 3)]
     """
-    return [(p, found) for p in protocols_of(result) for found in curves(result, p, listener.get())]
+    return [(p, found) for p in each(protocols_of(result)) for found in curves(result, p)]
 
 
-def curve(
-    result: Classification, classes: tuple[int, ...], protocol: Protocol, progress: Progress
-) -> Curve:
+def curve(result: Classification, classes: tuple[int, ...], protocol: Protocol) -> Curve:
     """The error against N for these classes alone, under the study's rule."""
     whole, settings, chosen = result.data.sample, result.study.settings, list(classes)
     sample = replace(
@@ -129,18 +126,18 @@ def curve(
     priors = np.array([_priors_for(given, classes, len(whole.classes)) for given in sets])
     priors /= priors.sum(axis=1, keepdims=True)
 
-    def losses(likelihoods: Likelihoods, shares: Floats) -> Floats:
-        model = Model(sample.classes, cast(Gaussians, likelihoods), shares)
-        return np.asarray(with_rule(model, settings).losses)
+    learner = result.learner.on_part(chosen, slice(None))
 
     def compute() -> Curve:
-        learner = result.learner.on_part(chosen, slice(None))
-        rule = None if settings.rule == "error" else losses
-        sizes = sizes_of(result)
+        rule = loss_rule(learner, settings)
+        sizes, tested = sizes_of(result.study), None
+        if protocol.score == "test" and (test := result.study.test):
+            truth = true_codes(test, result.data)
+            tested = [test.values[truth == index] for index in classes]
         return Curve(
             classes,
             priors,
-            learning_curve(sample, learner, priors, sizes, protocol, progress, rule),
+            learning_curve(sample, learner, priors, sizes, protocol, rule, tested),
         )
 
     return result.study.remembered(("curve", classes, protocol), Stage.EVALUATION, compute)

@@ -16,7 +16,7 @@ class Shown(str):
 class Joined(str):
     """Several numbers in one cell. In a spreadsheet each gets a column, under its name."""
 
-    parts: Mapping[str, Shown]
+    parts: Mapping[str, str]
 
 
 def shown(text: str, value: float, is_share: bool = False) -> Shown:
@@ -25,7 +25,7 @@ def shown(text: str, value: float, is_share: bool = False) -> Shown:
     return cell
 
 
-def joined(template: str, parts: Mapping[str, Shown]) -> Joined:
+def joined(template: str, parts: Mapping[str, str]) -> Joined:
     cell = Joined(template.format(*parts.values()))
     cell.parts = parts
     return cell

@@ -48,6 +48,10 @@ def _run(options: Namespace) -> Output:
         from .report import run_report  # here, so that the others start without its writers
 
         return run_report(options)
+    if options.command == "compare":
+        from .compare import run_compare
+
+        return run_compare(options)
     commands = {"estimate": run_estimate, "classify": run_classify, "evaluate": run_evaluate}
     return commands[options.command](options)
 

@@ -9,9 +9,8 @@ from ..analysis.estimation import estimate
 from ..base.language import _
 from ..models.gaussian.boundary import conic_between
 from ..models.gaussian.model import ATYPICAL_BELOW
-from ..models.gaussian.thresholds import thresholds
 from ..topics.blocks import Blocks, Paragraph, said
-from ..topics.boundary import equations
+from ..topics.boundary import boundary_in_words
 from ..topics.classifier import classifier
 from ..topics.data import left_out, separate_rows, understood
 from ..topics.estimates import bayesian, likelihood
@@ -20,14 +19,14 @@ from ..topics.rates import error_rate, tested_error
 from ..work.settings import Point
 from .output import Output
 from .record import MAX_PRINTED_NOTES, record
-from .settings import numbers, study_of, with_beliefs
+from .settings import point_of, study_of, with_beliefs
 
 
 def run_estimate(options: Namespace) -> Output:
     study = study_of(options)
     if options.feature:
         study = study.changed(features=(options.feature,))
-    feature = study.features[0]
+    feature = study.features[0] if options.feature else study.estimated
     study = with_beliefs(study, feature, options)
     estimates = estimate(study, feature)
     ddof = study.settings.ddof
@@ -60,13 +59,15 @@ def run_estimate(options: Namespace) -> Output:
 
 
 def run_classify(options: Namespace) -> Output:
-    given = [numbers(text, "X,Y") for text in options.point]
     result = classify(study := study_of(options))
-    model, dataset, test = result.model, result.data, study.test
+    given = [point_of(study, text) for text in options.point]
+    model, bells, dataset, test = result.model, result.gaussians, result.data, study.test
     names = dataset.classes
     pairs = combinations(range(len(names)), 2) if len(dataset.features) == 2 else ()
-    conics = {pair: conic for pair in pairs if (conic := conic_between(model, *pair))}
-    cuts = thresholds(model).tolist() if len(dataset.features) == 1 else None
+    conics = {pair: conic for pair in pairs if bells and (conic := conic_between(bells, *pair))}
+    cuts = (
+        result.thresholds().tolist() if len(dataset.features) == len(result.plotted) == 1 else None
+    )
 
     def typical(point: Point) -> dict[str, Any]:
         found = result.typicality([point])
@@ -86,8 +87,8 @@ def run_classify(options: Namespace) -> Output:
                     "name": name,
                     "n": int(dataset.counts[index]),
                     "prior": float(model.priors[index]),
-                    "mean": model.means[index].tolist(),
-                    "covariance": model.covariances[index].tolist(),
+                    "mean": bells and bells.means[index].tolist(),
+                    "covariance": bells and bells.covariances[index].tolist(),
                 }
                 for index, name in enumerate(names)
             ],
@@ -98,7 +99,10 @@ def run_classify(options: Namespace) -> Output:
                     "coefficients": conic.coefficients.tolist(),
                 }
                 for pair, conic in conics.items()
-            ],
+            ]
+            if bells
+            else None,
+            "parameters": model.likelihoods.parameters(),
             "thresholds": cuts,
             "points": [
                 {
@@ -120,7 +124,7 @@ def run_classify(options: Namespace) -> Output:
     def blocks() -> Blocks:
         yield from understood(study, dataset)
         yield from classifier(study)
-        yield from equations(model, dataset.features, result.slice)
+        yield from boundary_in_words(result)
         if given:
             yield from points(study, given)
         yield Paragraph(_("Training error: {rate}", rate=error_rate(result.training)), "lead")

@@ -11,7 +11,7 @@ from ..analysis.classification import classify
 from ..analysis.evaluation import overview, scored
 from ..models.curves import Outcome
 from ..models.gaussian.theory import Bounds
-from ..stats.rates import Errors, confusion
+from ..stats.rates import Errors, confusion, measures
 from ..topics.blocks import Blocks
 from ..topics.data import left_out, separate_rows, understood
 from ..topics.errors import errors
@@ -30,9 +30,7 @@ def run_evaluate(options: Namespace) -> Output:
     dataset, test, found = result.data, study.test, overview(result)
     [protocol] = training_size.protocols_of(result)
     everyone = tuple(range(len(dataset.classes)))
-    curve = (
-        training_size.curve(result, everyone, protocol, lambda _share: None) if lab.sizes else None
-    )
+    curve = training_size.curve(result, everyone, protocol) if lab.sizes else None
     measured = {way: e for way, e in found.measured.items() if isinstance(e, Errors)}
 
     def figures(way: ScoredBy) -> dict[str, Any] | None:
@@ -45,7 +43,8 @@ def run_evaluate(options: Namespace) -> Output:
             "rate": counted.rate,
             **({"shared_rows": found.shared_rows} if way == "test" else {}),
             "interval": None if way == "training" else counted.interval(),
-            "confusion": confusion(rows.decisions, rows.codes, len(everyone)).tolist(),
+            "confusion": (matrix := confusion(rows.decisions, rows.codes, len(everyone))).tolist(),
+            **{name: values.tolist() for name, values in measures(matrix)._asdict().items()},
             "misclassified": [
                 {"file": files[part], "row": row}
                 for part, row in zip(

@@ -9,6 +9,10 @@ from ..analysis.training_size import SPLITS
 from ..base.language import LANGUAGES, _
 from ..models.gaussian.learner import COVARIANCES
 from ..models.methods import METHODS
+from ..models.neighbours.learner import Reduction
+from ..models.parzen.learner import WidthRule
+from ..models.parzen.sums import Window
+from ..models.prepared import Scale
 from ..tables.layout.table import Layout
 from ..work.settings import Lab, Section, Settings
 from .parser import Parser
@@ -18,7 +22,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="bayeslab",
         description=_(
-            "Gaussian Bayes classification. Without a command, starts the dashboard and passes "
+            "Bayes classification. Without a command, starts the dashboard and passes "
             "options such as --server.port to Streamlit."
         ),
     )
@@ -42,7 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--score",
         default="all",
         metavar="ROWS",
-        help=_("test all (the default), training, rest, or a range such as 26-50"),
+        help=_("test all (the default), training, rest, test, or a range such as 26-50"),
     )
     add(
         "--repeats",
@@ -51,7 +55,25 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="N",
         help=_("random splits; 200 by default"),
     )
-    add("--folds", type=int, default=Settings().folds, metavar="K", help=_("folds; 10 by default"))
+
+    compare = _command(commands, "compare", _("compare methods on the same rows and folds"))
+    compare.general.add_argument(
+        "--methods",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="METHOD",
+        help=_("such as gaussian knn:k=5,scale=standard; by default the usual ones"),
+    )
+    for command in (evaluate, compare):
+        add = command.general.add_argument
+        add(
+            "--folds",
+            type=int,
+            default=Settings().folds,
+            metavar="K",
+            help=_("folds; 10 by default"),
+        )
 
     report = _command(commands, "report", _("write a report from data files or saved work"))
     add = report.general.add_argument
@@ -87,7 +109,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.general.add_argument(
             "--point", action="append", default=[], metavar="X,Y", help=_("a point to classify")
         )
-    for command in (classify, evaluate, report):
+    for command in (classify, evaluate, compare, report):
         add = command.general.add_argument
         add("--test", nargs="+", default=[], metavar="FILE", help=_("labelled rows to test on"))
         add(
@@ -123,6 +145,7 @@ def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary:
     add = data.add_argument
     add("--label", metavar="COL", help=_("the class column"))
     add("--features", nargs="+", default=[], metavar="COL", help=_("the feature columns, or all"))
+    add("--categories", nargs="+", metavar="COL", help=_("columns whose numbers are only codes"))
     add("--sheet", metavar="NAME", help=_("the sheet to read, or * for all"))
     add("--header-row", type=int, metavar="N", help=_("the header's row, or 0 for none"))
     add("--decimal", choices=["point", "comma"], help=_("the decimal mark, where it is unclear"))
@@ -191,6 +214,21 @@ def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary:
         metavar="S",
         help=_("from 0 to 1, towards the pooled variances"),
     )
+    add("--width", type=float, metavar="H", help=_("of Parzen's window; by default Scott's rule"))
+    add("--window", choices=get_args(Window), help=_("gaussian by default"))
+    add("--width-rule", choices=get_args(WidthRule), help=_("fixed (the default), or H / √N"))
+    add("--k", type=int, metavar="K", help=_("neighbours; 5 by default"))
+    add("--reduction", choices=get_args(Reduction), help=_("edit or condense the rows that vote"))
+    add("--components", type=int, metavar="M", help=_("of each class's mixture; 2 by default"))
+    add("--iterations", type=int, metavar="N", help=_("stop EM after so many iterations"))
+    add(
+        "--alpha",
+        type=float,
+        metavar="A",
+        help=_("added to each count of a category; 1 by default"),
+    )
+    add("--log", nargs="+", metavar="COL", help=_("take the logarithm of these features"))
+    add("--scale", choices=get_args(Scale), help=_("standard gives each feature mean 0 and SD 1"))
     return parser
 
 

@@ -15,7 +15,7 @@ from ..topics.blocks import Paragraph
 from ..work.opening import open_work
 from ..work.study import Study
 from .output import Output
-from .settings import numbers, opened, with_beliefs, with_options
+from .settings import opened, point_of, with_beliefs, with_options
 from .writing import write_report
 
 
@@ -52,11 +52,12 @@ def _with_choices(study: Study, options: Namespace) -> Study:
             ddof=study.settings.ddof if options.ddof is None else options.ddof,
         )
     if options.feature or options.prior or options.known_variance:
-        feature = worked_features(study)[0]
+        feature = [*worked_features(study), study.estimated][0]
         if options.feature:
             [feature] = study.changed(features=(options.feature,)).features
         study = with_beliefs(study, feature, options).changed(estimated=feature)
-    if points := [numbers(text, "X,Y", len(study.features)) for text in options.point]:
+    if points := [point_of(study, text) for text in options.point]:
+        study.dataset.coded(points)  # refuses one of the wrong size
         study = apply_edit(study, ["points", *study.features], points)
     given = {
         "sections": options.sections and tuple(options.sections),

@@ -10,7 +10,9 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from ..base.declared import types_of
 from ..base.language import Refusal
+from ..models.methods import Keywords
 from ..stats.losses import checked_losses
 from ..stats.priors import unknown_class
 from ..tables.cleaning.labelled import Cleaning
@@ -18,7 +20,7 @@ from ..tables.formats.file import File
 from ..tables.spelling import find_class
 from ..work.carrying import with_renames
 from ..work.checks import checked_study
-from ..work.settings import Belief, Lab, Point, Settings
+from ..work.settings import Belief, Lab, Numbers, Point, Settings
 from ..work.study import Study
 from ..work.typed_lab import read_range, read_sizes
 
@@ -48,7 +50,10 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
         features=tuple(options.features) or settings.features,
         test_classes=meanings or settings.test_classes,
         **given("label", "method", "covariance", "ddof", "shrinkage", "seed"),
+        **given(*types_of(Keywords)),
     )
+    for name, columns in given("log", "categories").items():
+        study = study.changed(**{name: tuple(study.table.find(one).name for one in columns)})
     if options.test_where is not None or options.test_share is not None:
         where = "" if options.test_where == NO_TEST_ROWS else options.test_where
         study = study.changed(test_where=where, test_share=options.test_share)
@@ -56,6 +61,12 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
         pairs = by_class(study, options.rename, "CLASS=NAME", study.labelled.labels.gaps)
         renames = {old: new or None for old, new in pairs}
         study = with_renames(study, {**study.settings.cleaning.renames, **renames})
+    for name in options.log or ():
+        if study.table.find(name).name not in study.numeric(study.features):
+            raise Refusal(
+                "{column} is not among the features that are numbers. Name it in --features.",
+                column=name,
+            )
     return checked_study(_with_priors(_with_rule(study, options), options.priors))
 
 
@@ -119,7 +130,7 @@ def _with_rule(study: Study, options: argparse.Namespace) -> Study:
 
 
 def lab_of(options: argparse.Namespace) -> Lab:
-    named = options.score in ("all", "training", "rest")
+    named = options.score in ("all", "training", "rest", "test")
     return Lab(
         sizes=read_sizes(" ".join(options.sizes)),
         protocols=((options.split, options.score if named else "range"),),
@@ -149,7 +160,7 @@ def by_class(
     return found
 
 
-def numbers(text: str, form: str, count: int | None = None) -> Point:
+def numbers(text: str, form: str, count: int | None = None) -> Numbers:
     try:
         values = tuple(float(part) for part in re.split("[,，]", text.strip("()（） ")))
     except ValueError as error:
@@ -157,6 +168,19 @@ def numbers(text: str, form: str, count: int | None = None) -> Point:
     if count not in (None, len(values)) or not all(map(math.isfinite, values)):
         raise _misfit(text, form)
     return values
+
+
+def point_of(study: Study, text: str) -> Point:
+    """A value for each feature; for a category, the name of a level."""
+    data = study.dataset
+    if not data.levels:
+        return numbers(text, "X,Y")
+    words = [word.strip() for word in re.split("[,，]", text.strip("()（） "))]
+    point = [w if j in data.levels else numbers(w, "1.5")[0] for j, w in enumerate(words)]
+    [codes] = data.coded([point])
+    return tuple(
+        data.levels[j][int(c)] if j in data.levels else c for j, c in enumerate(codes.tolist())
+    )
 
 
 def _misfit(word: str, form: str) -> Refusal:

@@ -52,17 +52,19 @@ def class_shares(data: Dataset) -> Spec:
 
 def scatter_matrix(study: Study) -> Spec:
     """Each pair of measurements, below the diagonal, on the rows that are usable for that pair."""
-    names = list(dict.fromkeys([*study.features, *study.all_measurements.features]))[:MOST_FEATURES]
+    names = study.numeric(dict.fromkeys([*study.features, *study.all_measurements.features]))[
+        :MOST_FEATURES
+    ]
     size = max(len(names) - 1, 1)
     traces: list[Spec] = []
     axes: Spec = {}
     thinner = False
     # A row or a column of the matrix is labelled once, so its cells must share their range.
-    ranges = [padded(study.using([name]).X) for name in names]
+    ranges = [padded(study.using([name]).values) for name in names]
     for cell, (column, row) in enumerate(combinations(range(len(names)), 2), 1):
         data = study.using([names[column], names[row]])
         drawn = thinned(data, MOST_POINTS // comb(len(names), 2))
-        thinner |= len(drawn) < len(data.X)
+        thinner |= len(drawn) < len(data.values)
         suffix = "" if cell == 1 else cell
         x, y = f"x{suffix}", f"y{suffix}"
         traces += clouds(data, drawn, 4.5, xaxis=x, yaxis=y, showlegend=cell == 1)
@@ -82,7 +84,7 @@ def scatter_matrix(study: Study) -> Spec:
                 fixedrange=True,
             )
     notes = []
-    if len(names) < len(study.all_measurements.features):
+    if len(names) < len(study.numeric(study.all_measurements.features)):
         notes.append(_("The first {count} features are shown.", count=len(names)))
     if thinner:
         notes.append(_("A random sample of the rows is drawn."))

@@ -1,21 +1,25 @@
 """The sliders of a classifier that is fitted to data."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analysis.classification import Classification, held_class
+from ..analysis.classification import Classification
 from ..analysis.estimation import Estimate, estimate
-from ..base.arrays import Floats
+from ..analysis.rules import held_class
+from ..base.arrays import Floats, Integers
 from ..base.language import Text, _
 from ..base.lazy import lazy
+from ..models.classifier import Classifier
+from ..models.contest import Contest
 from ..models.gaussian.bayesian import MeanPriors
 from ..models.gaussian.forms import Forms
+from ..models.gaussian.model import Model
 from ..models.gaussian.quadratic import Ratio
-from ..models.gaussian.sweeps import Contest
 from ..models.gaussian.theory import class_errors, holding_losses
+from ..models.holding import held_thresholds, missed_shares
 from ..tables.titles import class_title, column_title
 from ..work.settings import Stage
 from . import scene
@@ -33,24 +37,37 @@ class DataSliders(ModelSliders):
     result: Classification
 
     @classmethod
-    def of(cls, result: Classification) -> Self:
-        spans = [padded(column) for column in result.data.X.T]
-        return cls(result.model, result.data.features, result.slice, spans, result)
+    def of(cls, result: Classification, *more: Any) -> Self:
+        spans = [padded(column) for column in result.data.values.T]
+        return cls(result.model, result.data.features, result.slice, spans, result, *more)
+
+    @property
+    def held(self) -> dict[int, float]:
+        plotted = self.result.plotted
+        if len(plotted) == len(self.features):
+            return {}
+        return {
+            j: v for j, v in enumerate(self.result.held.tolist()) if plotted and j not in plotted
+        }
 
     @lazy
-    def _contests(self) -> list[Contest]:
-        data, likelihoods = self.result.data, self.model.forms.log_density(self.result.data.X)
-        return [
-            Contest(self.model, index, data.codes, likelihoods)
-            for index in range(len(data.classes))
-        ]
+    def judged(self) -> Integers:
+        """The rows on which errors are counted."""
+        return np.arange(len(self.result.data.values))
+
+    @lazy
+    def contests(self) -> dict[str, list[Contest]]:
+        """Each class's, by the start of the names of the values that count its errors."""
+        data = self.result.data
+        logs = self.model.likelihoods.log_densities(data.values).T
+        return {"": [Contest(self.model, c, data.codes, logs) for c in range(len(data.classes))]}
 
     @property
     def _plotted(self) -> range:
         return range(len(self.features))[:2]
 
     @property
-    def _holding(self) -> bool:
+    def holding(self) -> bool:
         return self.result.study.settings.rule == "hold"
 
     @property
@@ -65,28 +82,36 @@ class DataSliders(ModelSliders):
     def effects(
         self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None
     ) -> Values:
-        rows = self.result.data.X
-        if gaussian:
-            errors = self._contests[index].errors_by_density(Forms.of(*gaussian), rows)
-        elif np.ndim(shifts):
-            errors = self._contests[index].errors_by_shift(np.asarray(shifts))
-        else:
-            errors = np.array(self.result.training.errors)
-        return super().effects(index, shifts, gaussian) | {
-            "errors": errors,
-            "error_rate": errors / len(rows),
-        }
+        values = super().effects(index, shifts, gaussian)
+        for key, contests in self.contests.items():
+            if gaussian:
+                forms = Forms.of(*gaussian)
+                errors = contests[index].errors_by_density(forms, self.result.data.values)
+            else:
+                errors = contests[index].errors_by_shift(np.ravel(shifts)).reshape(np.shape(shifts))
+            values |= {f"{key}errors": errors, f"{key}error_rate": errors / len(self.judged)}
+        return values
+
+    def missed(self, model: Classifier, logs: Floats, codes: Integers) -> Floats:
+        """The error rates of the held class and of the other, on these scores."""
+        weights = np.asarray(model.log_weights)
+        threshold = weights[self._held_class] - weights[1 - self._held_class]
+        return missed_shares(logs, codes, self._held_class, threshold)
 
     def under_priors(self, index: int, priors: Floats) -> Values:
-        if self._holding:  # priors do not move this boundary
+        if self.holding:  # priors do not move this boundary
             return {"losses": holding_losses(priors, self._held_class, self._held_threshold)}
         return super().under_priors(index, priors)
 
     def values(self) -> Values:
         values = super().values()
-        if self._holding:
-            values["held_rate"] = self.result.study.settings.held_rate
-            values["other_rate"] = class_errors(self.model)[1 - self._held_class]
+        if self.holding:
+            rate = values["held_rate"] = self.result.study.settings.held_rate
+            if isinstance(self.model, Model) and self.result.learner.has_theory:
+                missed = np.array([rate, class_errors(self.model)[1 - self._held_class]])
+            else:
+                missed = self.missed(self.model, *self.result.unseen())
+            values["held_missed"], values["other_rate"] = missed
         if priors := self.result.mean_priors:
             for index in range(len(self.model.classes)):
                 weights = self.result.posterior(index, priors.part(index)).data_weight
@@ -97,41 +122,65 @@ class DataSliders(ModelSliders):
         return values
 
     def sections(self) -> list[Spec]:
+        rows = len(self.judged)
         errors = Text(
             "Training error: {errors} of {rows} ({rate})",
             errors=Field("errors", detail=9),
-            rows=len(self.result.data.X),
+            rows=rows,
             rate=Field("error_rate", "percent"),
         )
+        readouts = [scene.readout(errors, strong=True)]
+        if "unseen_" in self.contests:
+            unseen = Text(
+                "Leave-one-out error: {errors} of {rows} ({rate})",
+                errors=Field("unseen_errors", detail=9),
+                rows=rows,
+                rate=Field("unseen_error_rate", "percent"),
+            )
+            readouts.append(scene.readout(unseen, strong=True))
+        if rows < len(self.result.data.values):
+            about = _("Counted on a sample of the rows, with all trained on. Evaluate counts all.")
+            readouts.append(scene.note(about))
         empirical = scene.button(_("From the data"), "class_priors", "empirical")
         note = _(
             "The plot is a slice through the full model at these values. Rings mark rows that the "
             "full model gets wrong."
         )
         return [
-            self.class_priors([scene.readout(errors, strong=True)], [empirical]),
-            *([self._held_rate()] if self._holding else self.loss_ratio()),
+            self.class_priors(readouts, [empirical]),
+            *([self._held_rate()] if self.holding else self.loss_ratio()),
             *self.slice(note),
             *self._mean_priors(),
         ]
 
     def _held_rate(self) -> Spec:
         model, held = self.model, self._held_class
-        own, other = (Ratio.of(model.forms, true, 1 - true) for true in (held, 1 - held))
-        levels = self.result.study.remembered(
-            ("levels", held), Stage.FIT, lambda: own.threshold(RATE.stops)
-        )
+        if isinstance(model, Model) and self.result.learner.has_theory:
+            own, other = (Ratio.of(model.forms, true, 1 - true) for true in (held, 1 - held))
+            levels = self.result.study.remembered(
+                ("levels", held), Stage.FIT, lambda: own.threshold(RATE.stops)
+            )
+            missed = np.array([RATE.stops, other.exceeds(-levels)])
+            rates = Text(
+                "The model misses {held} of {first} and {other} of {second}. Priors play no part."
+            )
+        else:
+            levels = held_thresholds(*self.result.unseen(), held, RATE.stops)
+            missed = missed_shares(*self.result.unseen(), held, levels)
+            rates = Text(
+                "On rows left out in turn, it misses {held} of {first} and {other} of {second}. "
+                "Priors play no part."
+            )
         tracks = self.effects(held, levels - self._held_threshold)
         tracks["losses"] = holding_losses(model.priors, held, levels)
-        tracks["other_rate"] = other.exceeds(-levels)
+        tracks["held_missed"], tracks["other_rate"] = missed
         first, second = (class_title(self.result.data.classes[index]) for index in (held, 1 - held))
         spoken = _("Error rate held for {name}", name=first)
         control = scene.slider(
             "held_rate", ["held_rate"], _("Error rate held"), spoken, RATE, tracks
         )
-        rates = Text(
-            "The model misses {held} of {first} and {other} of {second}. Priors play no part.",
-            held=Field("held_rate", "percent"),
+        rates = rates.filled(
+            held=Field("held_missed", "percent"),
             first=first,
             other=Field("other_rate", "percent"),
             second=second,
@@ -158,7 +207,7 @@ class DataSliders(ModelSliders):
 
     def _belief(self, index: int, j: int, one: Estimate, now: MeanPriors) -> Spec:
         terms = (len(self.features) + 1) * (len(self.features) + 2) // 2
-        most = min(MOST_TRACK_VALUES, MOST_SWEEP_PRODUCTS // len(self.result.data.X)) // terms
+        most = min(MOST_TRACK_VALUES, MOST_SWEEP_PRODUCTS // len(self.result.data.values)) // terms
         title, items = f"{class_title(one.name)} · {column_title(self.features[j])}", []
         for which, field in enumerate(("prior_mean", "prior_variance")):
             scale = scene.belief_scale(one, field).at_most(most)

@@ -6,22 +6,34 @@ from ..analysis.classification import Classification
 from ..analysis.edits import points_of
 from ..base.arrays import Floats
 from ..base.language import _
+from ..models.classifier import normalised
+from ..models.gaussian.model import Model
 from ..models.gaussian.thresholds import thresholds
+from ..models.likelihoods import CIRCLE, comparable
+from ..models.neighbours.learner import Voters
+from ..models.prepared import core_of
+from ..stats.losses import decide
 from . import scene
-from .classify import ELLIPSES, backdrop, overlays
+from .classify import ELLIPSES, backdrop, overlays, plane_of
+from .levels import bar_traces
+from .method_sliders import conditional_bars
 from .painting import CONTOURS
 from .paper import INK, class_mark, marks
 from .regions import Regions
 from .style import DASHES, Spec, line, look, padded
 
 CURVE_STEPS = 400
-CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 91)) for f in (np.cos, np.sin)])
+MOST_EXPLAINED = 6  # points whose windows or neighbours are drawn
 
 
 def decisions_scene(result: Classification) -> Spec:
-    data, model = result.data, result.model
+    data, model = result.data, result.model.coded
     chart, drawn, places = backdrop(result)
-    points = np.reshape(points_of(result.study), (-1, len(data.features)))
+    if not result.plotted:
+        chart["data"] += bar_traces(data, conditional_bars(model.likelihoods))
+        return scene.still(chart, _("Conditional probabilities"))
+    cases = data.coded(points_of(result.study))
+    points = cases[:, result.plotted]
     frame = []
     for name, values in zip(("xaxis", "yaxis"), points.T, strict=False):
         axis = chart["layout"][name]
@@ -30,9 +42,18 @@ def decisions_scene(result: Classification) -> Spec:
         frame.append(axis["range"])
     in_plane = len(frame) == 2
     under, over = _plane(result, frame) if in_plane else _line(result, frame[0])
-    wrong = places[model.decide(data.X[drawn]) != data.codes[drawn]]
+    wrong = places[model.decide(data.values[drawn]) != data.codes[drawn]]
+    rows_axis = "y" if in_plane else "y3"
     ring = {"symbol": "circle-open", "size": 11, "line": {"width": 0.8}}
-    over.append(marks(wrong[:, 0], wrong[:, 1], ring, yaxis="y" if in_plane else "y3"))
+    over.append(marks(wrong[:, 0], wrong[:, 1], ring, yaxis=rows_axis))
+    if isinstance(voters := core_of(model.likelihoods), Voters) and len(voters.kept) < len(
+        data.used
+    ):
+        kept, square = places[np.isin(drawn, voters.kept)], {"symbol": "square-open", "size": 12}
+        over.append(marks(kept[:, 0], kept[:, 1], square, yaxis=rows_axis))
+    for case in cases[-MOST_EXPLAINED:] if in_plane else ():
+        for stroke in model.likelihoods.account(case, result.titles).strokes:
+            over.append(line(stroke[:, 0], stroke[:, 1], {"width": 1}))
     over.append(
         marks(
             points[:, 0],
@@ -42,6 +63,7 @@ def decisions_scene(result: Classification) -> Spec:
             text=[str(place + 1) for place in range(len(points))],
             hoverinfo="x+y",
             cliponaxis=False,
+            yaxis="y" if in_plane or model.likelihoods.has_density else "y2",
         )
     )
     chart["data"] = [*under, *chart["data"], *over]
@@ -54,55 +76,71 @@ def decisions_scene(result: Classification) -> Spec:
 
 def _plane(result: Classification, frame: list[list[float]]) -> tuple[list[Spec], list[Spec]]:
     """The traces under the data, and those over it."""
-    model, settings, slice_at = result.model, result.study.settings, result.slice
-    regions, forms = Regions(model, slice_at, frame), model.forms.sliced(slice_at)
+    model, plane = result.model, plane_of(result, frame)
+    regions = Regions.over(model, plane)
     under, over = [], []
     for index in range(len(model.classes)):
         style = look(index)
-        (x, y), (across, up) = regions.area(index), regions.contours(index, CONTOURS)
+        x, y = regions.area(index)
         under.append(
             line(
                 x, y, {"width": 0}, fill="toself", fillcolor=style.tint(0.15 if index % 2 else 0.06)
             )
         )
-        under.append(line(across, up, {"width": 0.7, "color": style.colour}))
-        for distance in ELLIPSES if settings.ellipses else ():
-            ring = forms.means[index, :, None] + np.linalg.solve(
-                forms.whiteners[index], distance * CIRCLE
-            )
-            over.append(line(ring[0], ring[1], {"width": 2, "color": style.colour}))
-        if priors := result.mean_priors:
-            ends = np.array([priors.means[index, :2], model.means[index, :2]]).T
-            over.append(line(ends[0], ends[1], {"width": 2, "color": style.colour}))
-            over.append(marks(ends[0, :1], ends[1, :1], {"symbol": "diamond-open", "size": 11}))
+        if model.likelihoods.is_smooth:
+            x, y = regions.contours(index, CONTOURS)
+            under.append(line(x, y, {"width": 0.7, "color": style.colour}))
+    for index, outline in model.likelihoods.outlines():
+        over.append(line(outline[:, 0], outline[:, 1], {"width": 2, "color": look(index).colour}))
     for place, other in enumerate(overlays(result)):
-        x, y = Regions(other.model, slice_at, frame).boundary()
+        x, y = Regions.over(other.model, plane).boundary()
         over.append(line(x, y, **_overlay_look(place, other.title, other.colour)))
     x, y = regions.boundary()
     over.append(line(x, y, {"width": 2.5}))
+    return under, over + (_gaussians(result, result.gaussians) if result.gaussians else [])
+
+
+def _gaussians(result: Classification, model: Model) -> list[Spec]:
+    """Each class's mean, and any ellipses and priors."""
+    forms, traces = model.forms.sliced(result.slice), []
+    for index in range(len(model.classes)):
+        style = {"width": 2, "color": look(index).colour}
+        for distance in ELLIPSES if result.study.settings.ellipses else ():
+            ring = np.linalg.solve(forms.whiteners[index], distance * CIRCLE.T)
+            x, y = forms.means[index, :, None] + ring
+            traces.append(line(x, y, style))
+        if priors := result.mean_priors:
+            ends = np.array([priors.means[index, :2], model.means[index, :2]]).T
+            traces.append(line(ends[0], ends[1], style))
+            traces.append(marks(ends[0, :1], ends[1, :1], {"symbol": "diamond-open", "size": 11}))
     for width, colour, key in ((6, "#fff", {}), (2, INK, {"name": _("Mean"), "showlegend": True})):
         cross = {"symbol": "cross-thin", "size": 13, "line": {"width": width, "color": colour}}
-        over.append(marks(model.means[:, 0], model.means[:, 1], cross, **key))
-    return under, over
+        traces.append(marks(model.means[:, 0], model.means[:, 1], cross, **key))
+    return traces
 
 
 def _line(result: Classification, span: list[float]) -> tuple[list[Spec], list[Spec]]:
-    model = result.model
-    cuts = thresholds(model)
-    near = np.outer(np.sqrt(model.covariances[:, 0, 0]), np.linspace(-4, 4, 81)) + model.means
-    x = np.unique(np.concatenate([np.linspace(span[0], span[1], CURVE_STEPS), *near, cuts]))
-    x = x[(span[0] <= x) & (x <= span[1])]
-    joint = np.exp(model.forms.log_density(x[:, None]) + model.log_priors[:, None])
-    posteriors, mistaken = model.predict_proba(x).T, joint.copy()
-    mistaken[model.decide(x), np.arange(len(x))] = 0
+    model, cuts, plane = result.model, result.thresholds(), plane_of(result, [span])
+    axes, [column] = list(plane.axes([CURVE_STEPS])), result.plotted
+    x = np.append(axes[column], cuts)
+    if bells := result.gaussians:  # a narrow one needs steps of its own
+        steps = np.outer(np.sqrt(bells.covariances[:, 0, 0]), np.linspace(-4, 4, 81))
+        x = np.append(x, steps + bells.means)
+    x = axes[column] = np.unique(x[(span[0] <= x) & (x <= span[1])])
+    logs, log_priors = model.likelihoods.on_grid(axes), model.log_priors[:, None]
+    scores = comparable(logs) + log_priors
+    joint = np.exp(logs + log_priors) if model.likelihoods.has_density else np.zeros(logs.shape)
+    mistaken = joint.copy()
+    mistaken[decide(scores, model.losses), np.arange(len(x))] = 0
+    posteriors = normalised(scores)
     shading = {"fill": "tozeroy", "fillcolor": "rgba(128,128,128,0.5)"}
     under, over = [line(x, mistaken.sum(axis=0), {"width": 0}, **shading)], []
-    for axis, curves in (("y", joint), ("y2", posteriors)):
+    for axis, curves in (("y", joint), ("y2", posteriors))[not joint.any() :]:
         for index, curve in enumerate(curves):
-            marked = [int(joint[index].argmax())]
+            marked = [int((joint if joint.any() else posteriors)[index].argmax())]
             over.append(line(x, curve, {"width": 2, "color": look(index).colour}, yaxis=axis))
             over.append(class_mark(index, x[marked], curve[marked], yaxis=axis))
-    top = float(joint.max())
+    top = float(joint.max()) or 1
     for place, other in enumerate(overlays(result)):
         uprights = _uprights(thresholds(other.model), top)
         over.append(line(*uprights, **_overlay_look(place, other.title, other.colour)))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ..base.language import Text, _
+from ..models.classifier import Classifier
 from ..models.gaussian.forms import FAR_BELOW
 from ..models.gaussian.model import FAR_FROM_ALL, far_beyond
 from ..tables.titles import column_title
 from ..work.settings import LARGEST, Point, Rule
 from . import scene
+from .fields import FINENESS, KNEE, Frame, Plane
 from .scene import Field
 from .style import Spec, axis, key_entry, legend
 
@@ -36,7 +38,10 @@ def classifier(
             for index, name in enumerate(classes)
         ],
         "features": [column_title(name) for name in features],
-        "slice": [f"slice.{j}" for j in range(2, len(features))],
+        "slice": {j: f"slice.{j}" for j in range(2, len(features))},
+        "axes": list(range(len(features))[:2]),
+        "levels": {},
+        "hasDensity": True,
         "contours": CONTOURS,
         "ellipses": [],
         "overlays": [],
@@ -63,7 +68,22 @@ def classifier(
             "alone": scene.sentence(alone),
             "hint": _("Give one number in each box, with a point as its decimal mark."),
             "empty": _("Click the plot, or type a point, to classify it. Drag to zoom."),
+            "choose": _("Choose a level of each feature under Points, to classify that case."),
+            "waiting": _("Working it out…"),
         },
+    }
+
+
+def from_grid(model: Classifier, plane: Plane, frame: Frame, held: Sequence[int]) -> Spec:
+    """What differs for a classifier that is drawn from a grid, which covers the plane."""
+    return {
+        "grid": {"extent": plane.frame, "frame": frame, "fineness": FINENESS, "knee": KNEE},
+        "axes": plane.columns,
+        "slice": {j: f"slice.{j}" for j in held},
+        "levels": model.levels,
+        "hasDensity": model.likelihoods.has_density,
+        "contours": CONTOURS if model.likelihoods.is_smooth else (),
+        "accountLines": min(1 + (len(model.levels) + 1) // 2, 4),
     }
 
 
@@ -101,27 +121,30 @@ def _verdict(rule: Rule) -> list[Text]:
     return [verdict, terms, reasons[rule]]
 
 
-def plane_key() -> list[Spec]:
+def plane_key(contours: bool = True) -> list[Spec]:
     levels = [f"{level:g}" for level in CONTOURS]
     return [
         key_entry(_("Decision boundary"), line={"width": 3}),
         key_entry(_("Posterior {levels}", levels=levels), line={"width": 1}),
-    ]
+    ][: 1 + contours]
 
 
-def line_key() -> list[Spec]:
+def line_key(has_density: bool = True) -> list[Spec]:
     area = {"symbol": "square", "size": 13, "color": "rgba(128,128,128,0.5)"}
     return [
         key_entry(_("Threshold"), line={"width": 3}),
-        key_entry(_("Error area"), "markers", marker=area),
+        key_entry(_("Error area"), "markers", marker=area, showlegend=has_density),
         key_entry("", yaxis="y2", showlegend=False),
     ]
 
 
-def line_axes(title: str, span: Sequence[float], peak: float, floor: float) -> Spec:
-    """Weighted densities above posteriors, which start at height `floor` of the figure."""
+def line_axes(title: str, span: Sequence[float], peak: float | None, floor: float) -> Spec:
+    """Weighted densities above posteriors, which start at height `floor` of the figure.
+
+    A method that has no densities has no `peak`, and its posteriors take all the room.
+    """
     fixed = {"anchor": "x", "fixedrange": True}
-    return {
+    axes = {
         "xaxis": axis(title, range=span, anchor="y3" if floor else "y2"),
         "yaxis": axis(
             _("Prior × density"), domain=[0.5, 1], range=[0, peak], exponentformat="e", **fixed
@@ -129,3 +152,7 @@ def line_axes(title: str, span: Sequence[float], peak: float, floor: float) -> S
         "yaxis2": axis(_("Posterior"), domain=[floor, 0.45], range=[-0.03, 1.03], **fixed),
         "legend": legend(),
     }
+    if peak is None:
+        axes["yaxis"] = axis("", domain=[0.99, 1], range=[0, 1], visible=False, **fixed)
+        axes["yaxis2"]["domain"] = [floor, 0.99]
+    return axes

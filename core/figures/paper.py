@@ -4,11 +4,12 @@ Colour never carries a meaning alone, since reports are often printed in grey.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .style import Spec, line, look
+from .style import Spec, dashed, line, look
 
 WIDTH = 640  # pixels; the text's width on A4
 INK = "#111"
@@ -72,7 +73,7 @@ def _bell(layer: Spec, values: Mapping[str, float]) -> list[Spec]:
         shape = (1 + squares / freedom) ** (-(freedom + 1) / 2) if freedom else np.exp(-squares / 2)
         return line(mean + scale * np.asarray(z), peak * shape, style, **place, **options)
 
-    dash = ",".join(f"{length}px" for length in layer["dash"]) or "solid"
+    dash = dashed(layer["dash"])
     traces = [curve(BELL, {"color": layer["colour"], "dash": dash, "width": 2})]
     if band := layer.get("band"):
         low, high = ((values[key] - mean) / scale for key in band)
@@ -87,4 +88,12 @@ def _dot(layer: Spec, values: Mapping[str, float]) -> list[Spec]:
     return [marks(x, y, marker, xaxis=layer["axes"][0], yaxis=layer["axes"][1])]
 
 
-_LAYERS = {"bell": _bell, "dot": _dot}
+def _curve(layer: Spec, values: Mapping[str, Any]) -> list[Spec]:
+    count, dash = layer["count"], dashed(layer["dash"])
+    heights = values[layer["key"]][layer["class"] * count :][:count]
+    style = {"color": layer["colour"], "dash": dash, "width": 0.8 * layer["width"]}
+    x = np.linspace(layer["span"][0], layer["span"][1], count)
+    return [line(x, heights, style, yaxis=layer["axes"][1])]
+
+
+_LAYERS = {"bell": _bell, "dot": _dot, "curve": _curve}

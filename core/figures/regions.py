@@ -1,15 +1,16 @@
 """Decision regions and boundaries as outlines, for figures that the browser does not paint."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
-from ..models.classifier import normalised
-from ..models.gaussian.model import Model
+from ..models.classifier import Classifier, normalised
+from ..models.likelihoods import Axes, comparable
 from ..stats.losses import regrets
+from .fields import Plane
 
 NODES = (241, 161)
 FAR = 1e6  # a class's lead over its rival is cut off here, to keep it finite
@@ -18,12 +19,18 @@ Path = list[list[float | None]]  # x and y; None lifts the pen
 
 
 class Regions:
-    """A model over a rectangle of its first two features, with the others at `slice_at`."""
+    """A classifier over a rectangle of two of its features."""
 
-    def __init__(self, model: Model, slice_at: Floats, frame: Sequence[Sequence[float]]) -> None:
-        self.x, self.y = (np.linspace(s[0], s[1], n) for s, n in zip(frame, NODES, strict=False))
-        nodes = np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2)
-        self.merits = model.forms.sliced(slice_at).log_density(nodes) + model.log_priors[:, None]
+    @classmethod
+    def over(cls, model: Classifier, plane: Plane) -> Self:
+        axes = plane.axes(NODES)
+        return cls(model, [axes[j] for j in plane.columns], model.likelihoods.on_grid(axes))
+
+    def __init__(self, model: Classifier, axes: Axes, logs: Floats) -> None:
+        self.x, self.y = axes
+        logs = comparable(logs)
+        logs = np.maximum(logs, logs.max(axis=0) - FAR)
+        self.merits = logs + model.log_priors[:, None]
         self.posteriors = normalised(self.merits.copy())
         if model.losses is not None:
             self.merits = -np.log(regrets(model.losses) @ self.posteriors + 1e-300)
@@ -57,7 +64,7 @@ class Regions:
     def _contoured(self, heights: Floats) -> Any:
         from contourpy import contour_generator
 
-        return contour_generator(self.x, self.y, heights.reshape(len(self.y), len(self.x)))
+        return contour_generator(self.x, self.y, heights.reshape(len(self.x), len(self.y)).T)
 
 
 def _path(pieces: Iterable[ArrayLike]) -> Path:

@@ -13,6 +13,7 @@ from ..base.display import fine_percent
 from ..base.language import Text, _
 from ..models.gaussian.boundary import SHAPE_NAMES, SHAPES, shapes
 from ..models.gaussian.forms import Forms, standardise
+from ..models.gaussian.model import Model
 from ..work.sandbox import ASPECT, class_names, feature_names, model_of, rebuilt
 from ..work.settings import LARGEST, Sandbox
 from . import scene
@@ -32,6 +33,8 @@ CORRELATION = Scale(
 
 @dataclass(frozen=True, eq=False)
 class SandboxSliders(ModelSliders):
+    model: Model
+
     owner: ClassVar[tuple[str, ...]] = ("sandbox",)
 
     @property

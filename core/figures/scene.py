@@ -6,12 +6,14 @@ stop's entries from the slider's tracks into the values, and paints again.
 
 import base64
 import math
+import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from string import Formatter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..analysis.estimation import Estimate
 from ..base.arrays import Floats
@@ -115,13 +117,36 @@ def packed(values: ArrayLike) -> str:
     return base64.b64encode(np.asarray(values, dtype="<f8").tobytes()).decode()
 
 
+def zipped(values: NDArray[Any]) -> Spec:
+    """Bytes, 16-bit whole numbers or single floats, which the browser gets as a typed array."""
+    packed_bytes = base64.b64encode(zlib.compress(values.tobytes(), 1)).decode()
+    return {"zip": packed_bytes, "type": values.dtype.str[1:]}
+
+
+@dataclass(frozen=True)
+class Each:
+    """A value that is no number, for each stop; or a list of one, as a scene's present value."""
+
+    stops: Sequence[object]
+
+
+def _track(track: Any) -> object:
+    return (
+        track.stops
+        if isinstance(track, Each)
+        else track
+        if isinstance(track, dict)
+        else packed(track)
+    )
+
+
 def slider(
     key: str,
     target: Sequence[str],
     label: str,
     name: str,
     scale: Scale,
-    tracks: Mapping[str, ArrayLike],
+    tracks: Mapping[str, Any],
 ) -> Spec:
     """A slider for the value `key`. Screen readers call it `name`.
 
@@ -138,12 +163,12 @@ def slider(
         "limits": scale.limits,
         "whole": scale.whole,
         "hint": str(scale.hint),
-        "tracks": {k: packed(track) for k, track in {**tracks, key: scale.stops}.items()},
+        "tracks": {k: _track(track) for k, track in {**tracks, key: scale.stops}.items()},
     }
 
 
 def prior_slider(
-    index: int, name: str, tracks: Mapping[str, ArrayLike], owner: Sequence[str] = ()
+    index: int, name: str, tracks: Mapping[str, Any], owner: Sequence[str] = ()
 ) -> Spec:
     title = class_title(name)
     spoken = f"{_('Class prior')}: {title}"
@@ -152,10 +177,17 @@ def prior_slider(
     ) | badge(index, name)
 
 
-def plain(values: Mapping[str, ArrayLike]) -> Spec:
+def plain(values: Mapping[str, Any]) -> Spec:
     """The values as plain numbers and lists, since JSON has no arrays and no NaN."""
-    arrays = {key: np.asarray(value, dtype=float) for key, value in values.items()}
-    return {key: np.where(np.isnan(a), np.array(None), a).tolist() for key, a in arrays.items()}
+
+    def as_json(value: Any) -> object:
+        if isinstance(value, Each | dict):
+            return value.stops[0] if isinstance(value, Each) else value
+        array = np.asarray(value, dtype=float)
+        array = array.ravel() if array.ndim else array
+        return np.where(np.isnan(array), np.array(None), array).tolist()
+
+    return {key: as_json(value) for key, value in values.items()}
 
 
 class Field(NamedTuple):
@@ -180,6 +212,16 @@ def sentence(text: Text) -> list[str | Spec]:
 def readout(text: Text, meter: str | None = None, strong: bool = False) -> Spec:
     """`meter` names a share to show as a bar beside the sentence."""
     return {"kind": "readout", "parts": sentence(text), "meter": meter, "strong": strong}
+
+
+def curve(key: str, slider_key: str, height_key: str) -> Spec:
+    """A small curve of a value at each stop of a slider, with a dot where that slider stands."""
+    return {"kind": "curve", "key": key, "slider": slider_key, "height": height_key}
+
+
+def choice(key: str, target: Sequence[str], label: str, options: Sequence[str]) -> Spec:
+    """A list to choose from. The value `key` is the index of the chosen option."""
+    return {"kind": "choice", "key": key, "target": target, "label": label, "options": options}
 
 
 def note(text: str) -> Spec:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.language import Text, _
+from ..models.classifier import Classifier
 from ..models.gaussian.forms import Forms
 from ..models.gaussian.model import Model
 from ..models.gaussian.thresholds import crossings
@@ -16,10 +17,10 @@ from ..stats.losses import loss_ratio, with_loss_ratio
 from ..stats.priors import prior_shifts, shift_prior
 from ..tables.titles import class_title, column_title
 from . import scene
-from .scene import LOSS_RATIO, PROBABILITY, Field
+from .scene import LOSS_RATIO, PROBABILITY, Field, Scale
 from .style import Spec
 
-Values: TypeAlias = dict[str, ArrayLike]
+Values: TypeAlias = dict[str, Any]
 MeanAndCovariance: TypeAlias = tuple[Floats, Floats]  # a mean and a covariance for each stop
 
 
@@ -41,20 +42,25 @@ class ModelSliders:
     Subclasses add to `effects` whatever else follows from that.
     """
 
-    model: Model
+    model: Classifier
     features: Sequence[str]
-    slice_at: Floats  # the values of the features after the first two
+    slice_at: Floats  # the values of the features that are on no axis
     spans: Sequence[Sequence[float]]  # each feature's range
 
     owner: ClassVar[
         tuple[str, ...]
     ] = ()  # starts each edit's target, to say whose model it changes
 
+    @property
+    def held(self) -> dict[int, float]:
+        """The value of each feature that is on no axis."""
+        return dict(enumerate(self.slice_at.tolist(), 2))
+
     def effects(
         self, index: int = 0, shifts: ArrayLike = 0, gaussian: MeanAndCovariance | None = None
     ) -> Values:
         model = self.model
-        if len(self.features) > 1 or model.log_weights is None:
+        if len(self.features) > 1 or not isinstance(model, Model) or model.log_weights is None:
             return {}
         own = np.arange(len(model.classes)) == index
         means, variances = model.means[:, 0], model.covariances[:, 0, 0]
@@ -67,9 +73,11 @@ class ModelSliders:
     def values(self) -> Values:
         """What the sliders and the plot show now."""
         model, values = self.model, self.effects()
-        for index, form in enumerate(form_values(model.means, model.covariances)):
-            values |= {f"prior.{index}": model.priors[index], f"form.{index}": form}
-        values |= {f"slice.{j}": value for j, value in enumerate(self.slice_at, 2)}
+        values |= {f"prior.{index}": prior for index, prior in enumerate(model.priors)}
+        if isinstance(model, Model):
+            forms = form_values(model.means, model.covariances)
+            values |= {f"form.{index}": form for index, form in enumerate(forms)}
+        values |= {f"slice.{j}": value for j, value in self.held.items()}
         if model.losses is not None:
             values |= {"losses": model.losses.ravel(), "loss_ratio": loss_ratio(model.losses)}
         return values
@@ -111,12 +119,22 @@ class ModelSliders:
         control = scene.slider("loss_ratio", target, label, label, LOSS_RATIO, tracks)
         return [scene.section(_("Minimum risk"), [control, scene.note(meaning)])]
 
+    def slice_scale(self, column: int, now: float) -> Scale:
+        low, high = self.spans[column]
+        return scene.linear_scale(min(low, now), max(high, now))
+
+    def slice_tracks(self, column: int, stops: Floats) -> Values:
+        """None for Gaussians, whose forms the browser can slice anywhere."""
+        return {}
+
     def slice(self, note: str) -> list[Spec]:
         items = []
-        for j, now in enumerate(self.slice_at, 2):
+        for j, now in self.held.items():
             title, target = column_title(self.features[j]), [*self.owner, "slice", self.features[j]]
-            scale = scene.linear_scale(min(self.spans[j][0], now), max(self.spans[j][1], now))
-            items.append(
-                scene.slider(f"slice.{j}", target, title, f"{_('Slice')}: {title}", scale, {})
-            )
+            if levels := self.model.levels.get(j):
+                items.append(scene.choice(f"slice.{j}", target, title, levels))
+                continue
+            scale, name = self.slice_scale(j, now), f"{_('Slice')}: {title}"
+            tracks = self.slice_tracks(j, scale.stops)
+            items.append(scene.slider(f"slice.{j}", target, title, name, scale, tracks))
         return [scene.section(_("Slice"), [*items, scene.note(note)])] if items else []

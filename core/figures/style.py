@@ -89,6 +89,11 @@ def line(
     return {"type": "scatter", "mode": "lines", "line": style} | points | quiet | options
 
 
+def dashed(lengths: Sequence[float]) -> str:
+    """A canvas's pattern of dashes, as Plotly writes it."""
+    return ",".join(f"{length}px" for length in lengths) or "solid"
+
+
 def figure(traces: list[Spec], **layout: Any) -> Spec:
     shared = {"margin": {"l": 58, "r": 30, "t": 30, "b": 44}, "legend": legend()}
     return {"data": traces, "layout": shared | layout}
@@ -100,15 +105,15 @@ def padded(values: Floats, share: float = 0.08) -> list[float]:
     return [low - margin, high + margin]
 
 
-def thinned(data: Dataset, most: int) -> Integers:
+def thinned(data: Dataset, most: int, among: Integers | None = None) -> Integers:
     """At most about `most` rows of X, drawn at random, and some of even the smallest class."""
-    if len(data.X) <= most:
-        return np.arange(len(data.X))
+    rows = np.arange(len(data.used)) if among is None else among
+    if len(rows) <= most:
+        return rows
+    groups = data.groups if among is None else [np.intersect1d(g, among) for g in data.groups]
     random = np.random.default_rng(0)
-    sizes = [min(len(group), max(most * len(group) // len(data.X), 20)) for group in data.groups]
-    picks = [
-        random.choice(g, size, replace=False) for g, size in zip(data.groups, sizes, strict=True)
-    ]
+    sizes = [min(len(group), max(most * len(group) // len(rows), 20)) for group in groups]
+    picks = [random.choice(g, size, replace=False) for g, size in zip(groups, sizes, strict=True)]
     return np.sort(np.concatenate(picks))
 
 
@@ -116,7 +121,7 @@ def clouds(
     data: Dataset, drawn: Integers, size: float, places: Floats | None = None, **options: Any
 ) -> list[Spec]:
     """A scatter trace for each class. The largest goes underneath, where it hides no other."""
-    traces, places = [], data.X[drawn] if places is None else places
+    traces, places = [], data.values[drawn] if places is None else places
     for index in np.argsort(-data.counts, kind="stable").tolist():
         style, points = look(index), places[data.codes[drawn] == index]
         marker = {"color": style.translucent, "symbol": style.marker, "size": size * style.scale}

@@ -8,6 +8,7 @@ from ..base.arrays import Floats
 from ..base.language import _
 from ..models.gaussian.model import Model
 from . import scene
+from .fields import Plane
 from .regions import Regions
 from .style import Spec, class_label, figure, look
 
@@ -36,7 +37,7 @@ def surface_scene(model: Model, slice_at: Floats, frame: Sequence[Sequence[float
             | {"name": class_label(name), "colorscale": [[0, colour], [1, colour]]}
         )
 
-    x, y = Regions(model, slice_at, frame).boundary()
+    x, y = Regions.over(model, Plane([0, 1], np.append([0, 0], slice_at), frame[:2])).boundary()
     depth = -FLOOR_DEPTH * top
     grey = {"colorscale": [[0, "#999"], [1, "#999"]], "opacity": 0.2}
     traces.append(

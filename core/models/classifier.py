@@ -1,7 +1,7 @@
 """The one way in which priors and losses turn any method's likelihoods into decisions."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,10 +11,12 @@ from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, fro
 from ..base.language import Refusal
 from ..base.lazy import lazy
 from ..stats.inputs import Names, read_points, wrong_size
+from ..stats.levels import Levels
 from ..stats.losses import checked_losses, decide, log_stakes, regrets
-from .learner import Likelihoods
+from .likelihoods import Likelihoods
 
 MANY_FEATURES = 8  # from here on, likelihoods are expected to cut their own work into blocks
+OWN_BLOCK_VALUES = 2_000_000
 
 
 class Verdict(NamedTuple):
@@ -32,13 +34,19 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Likelihoods, priors and losses for k classes, in sorted class order. Immutable."""
+    """Likelihoods, priors and losses for k classes, in sorted class order. Immutable.
+
+    >>> model = fit([["sun"], ["sun"], ["rain"], ["rain"]], ["out", "out", "in", "in"])
+    >>> model.predict([["rain"]]).tolist(), model.explain(["sun"]).posteriors.round(2).tolist()
+    (['in'], [0.25, 0.75])
+    """
 
     classes: NDArray[Any]  # (k,)
     likelihoods: Likelihoods
     priors: Floats  # (k,)
     features: Names | None = None
     losses: Floats | None = None  # (k, k), decided by true; None for the minimum-error rule
+    levels: Levels = field(default_factory=dict)  # of the features that are categories
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "classes", frozen(self.classes, None))
@@ -49,6 +57,11 @@ class Classifier:
     def with_losses(self, losses: ArrayLike) -> Self:
         """Decide by minimum risk; losses[i][j] is for deciding class i when the truth is j."""
         return replace(self, losses=checked_losses(losses, self.classes.tolist()))
+
+    @property
+    def coded(self) -> Self:
+        """The same classifier for rows in which each category is given as its level's index."""
+        return replace(self, levels={}) if self.levels else self
 
     @lazy
     def log_priors(self) -> Floats:
@@ -87,7 +100,7 @@ class Classifier:
         """The decision at one point, split into what the data and the priors contribute."""
         if len(points := self._points(point)) != 1:
             raise wrong_size(points.shape[1], points.size)
-        posteriors = self.predict_proba(points)[0]
+        posteriors = self.coded.predict_proba(points)[0]
         likelihoods = self.likelihoods.log_densities(points)[0]
         if self.losses is None:
             risks, order = 1 - posteriors, -likelihoods - self.log_priors
@@ -105,7 +118,7 @@ class Classifier:
         )
 
     def _points(self, X: ArrayLike) -> Floats:
-        return read_points(X, self.features, self.likelihoods.dimensions)
+        return read_points(X, self.features, self.likelihoods.dimensions, self.levels)
 
     def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
         """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
@@ -114,6 +127,8 @@ class Classifier:
             BLOCK_VALUES // (count * (features if features < MANY_FEATURES else 1)),
             FEWEST_BLOCK_ROWS,
         )
+        if self.likelihoods.cuts_own_blocks:
+            size = OWN_BLOCK_VALUES // count
         for start in range(0, len(points), size):
             rows = slice(start, start + size)
             with np.errstate(over="ignore", invalid="ignore"):
@@ -131,3 +146,15 @@ def normalised(scores: Floats) -> Floats:
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=0)
     return scores
+
+
+def changes_along(decisions_at: Callable[[Floats], Integers], grid: Floats) -> Floats:
+    """The values at which a decision changes, found by halving the steps of a rising grid."""
+    decisions = decisions_at(grid)
+    changes = np.flatnonzero(np.diff(decisions))
+    low, high = grid[changes], grid[changes + 1]
+    for _ in range(50 if len(changes) else 0):
+        middle = (low + high) / 2
+        before = decisions_at(middle) == decisions[changes]
+        low, high = np.where(before, middle, low), np.where(before, high, middle)
+    return high

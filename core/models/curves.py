@@ -1,22 +1,26 @@
 """Each class's errors against the training size, for one split or hundreds at once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..base.arrays import Flags, Floats, Integers
-from ..base.language import Text
+from ..base.language import Refusal, Text
+from ..base.progress import each
 from ..stats.losses import decide
 from ..stats.sample import Sample
-from .learner import Fits, Learner, Likelihoods
+from .learner import Fits, Learner
+from .likelihoods import Likelihoods
 
 # Which rows of each class are trained on: the first N, all but the first N, or N at random.
 Split: TypeAlias = Literal["first", "held", "random"]
-# Which are tested: all, those trained on, those not trained on, or a range within each class.
-Score: TypeAlias = Literal["all", "training", "rest", "range"]
-# Gives the loss table by which one fit decides, under some priors.
-LossRule: TypeAlias = Callable[[Likelihoods, Floats], Floats]
+# Which are tested: all, those trained on, those not trained on, a range within each class, or
+# the separate test rows.
+Score: TypeAlias = Literal["all", "training", "rest", "range", "test"]
+# Gives the loss table by which one fit to a sample decides, under some priors.
+LossRule: TypeAlias = Callable[[Likelihoods, Sample, Floats], Floats]
 
 BLOCK_VALUES = 60_000  # scored at once
 BATCH_VALUES = 2_000_000  # fitted at once
@@ -46,25 +50,30 @@ def learning_curve(
     priors: Floats,
     sizes: Sequence[int],
     protocol: Protocol,
-    progress: Callable[[float], object] = lambda _share: None,
     rule: LossRule | None = None,
+    test: Sequence[Floats] | None = None,
 ) -> list[Outcome]:
     """`priors` has shape (sets, k); all sets are tried on the same splits.
 
-    Without a `rule`, each fit decides by minimum error.
+    Without a `rule`, each fit decides by minimum error. `test` holds each class's test rows.
     """
-    reasons = {size: _impossible(sample, size, protocol) for size in sizes}
+    reasons = {size: _impossible(sample, size, protocol, test) for size in sizes}
     parts: dict[int, list[Outcome]] = {size: [] for size in sizes if not reasons[size]}
-    splits, done = protocol.repeats if protocol.split == "random" else 1, 0
-    for orders in _orders(sample, protocol) if parts else ():
-        for size, found in parts.items():
+    batches = -(-protocol.repeats // _together(sample)) if protocol.split == "random" else 1
+    all_orders = _orders(sample, protocol)
+    for _batch in each(range(batches if parts else 0)):
+        orders = next(all_orders)
+        for size, found in each(list(parts.items())):
             trained = [o[:, size:] if protocol.split == "held" else o[:, :size] for o in orders]
-            found.append(_outcome(sample, learner, priors, rule, size, trained, protocol))
-            progress((done := done + len(orders[0])) / (splits * len(parts)))
+            found.append(_outcome(sample, learner, priors, rule, size, trained, protocol, test))
     return [
         _merged(parts[size]) if size in parts else Outcome(size, reason=reasons[size])
         for size in sizes
     ]
+
+
+def _together(sample: Sample) -> int:
+    return max(BATCH_VALUES // sample.rows.size, 1)
 
 
 def _orders(sample: Sample, protocol: Protocol) -> Iterator[list[Integers]]:
@@ -77,7 +86,7 @@ def _orders(sample: Sample, protocol: Protocol) -> Iterator[list[Integers]]:
         yield places
         return
     randoms = [np.random.default_rng([protocol.seed, index]) for index in range(len(places))]
-    together = max(BATCH_VALUES // sample.rows.size, 1)
+    together = _together(sample)
     for start in range(0, protocol.repeats, together):
         count = min(together, protocol.repeats - start)
         yield [
@@ -95,7 +104,16 @@ def _merged(batches: Sequence[Outcome]) -> Outcome:
     return Outcome(batches[0].size, np.concatenate(errors, axis=1), tested, overlap, reason)
 
 
-def _impossible(sample: Sample, size: int, protocol: Protocol) -> Text | None:
+def _impossible(
+    sample: Sample, size: int, protocol: Protocol, test: Sequence[Floats] | None
+) -> Text | None:
+    if protocol.score == "test":
+        if test is None:
+            return Text("There are no test rows. Open a test file, or set rows aside.")
+        if not min(counts := [*map(len, test)]):
+            return Text(
+                "No test row is of class {name}.", name=str(sample.classes[counts.index(0)])
+            )
     rows, name = min(
         (len(g), str(name)) for g, name in zip(sample.groups, sample.classes, strict=True)
     )
@@ -116,6 +134,7 @@ def _outcome(
     size: int,
     trained: list[Integers],
     protocol: Protocol,
+    test: Sequence[Floats] | None,
 ) -> Outcome:
     fits = learner.fit_each(
         sample, [g[rows] for g, rows in zip(sample.groups, trained, strict=True)]
@@ -128,23 +147,35 @@ def _outcome(
     # For each set of priors, the loss table of each fit.
     losses = None
     if rule:
-        each = [fits.likelihoods(place) for place in range(len(trained[0]))]
-        losses = np.array([[rule(one, shares) for one in each] for shares in priors])
+        tables = []
+        for place in each(range(len(trained[0]))):
+            groups = [g[rows[place]] for g, rows in zip(sample.groups, trained, strict=True)]
+            own, fitted = replace(sample, groups=groups).compact(), fits.likelihoods(place)
+            try:
+                tables.append([rule(fitted, own, shares) for shares in priors])
+            except Refusal as refusal:
+                return Outcome(size, reason=refusal.text)
+        losses = np.swapaxes(tables, 0, 1)
 
     errors, tested, overlap = [], [], False
     for index, (group, rows) in enumerate(zip(sample.groups, trained, strict=True)):
         is_trained = np.zeros((len(rows), len(group)), dtype=bool)
         np.put_along_axis(is_trained, rows, True, axis=1)
-        places = np.arange(1, len(group) + 1)
+        points = sample.rows[group]
+        if protocol.score == "test" and test:
+            points = test[index]
+            is_trained = np.zeros((len(rows), len(points)), dtype=bool)
+        places = np.arange(1, len(points) + 1)
         is_tested = {
             "all": np.ones_like(is_trained),
+            "test": np.ones_like(is_trained),
             "training": is_trained,
             "rest": ~is_trained,
             "range": np.broadcast_to(
                 (protocol.rows[0] <= places) & (places <= protocol.rows[1]), is_trained.shape
             ),
         }[protocol.score]
-        errors.append(_mistakes(fits, log_priors, losses, sample.rows[group], index, is_tested))
+        errors.append(_mistakes(fits, log_priors, losses, points, index, is_tested))
         tested.append(np.count_nonzero(is_tested[0]))
         overlap |= bool((is_tested & is_trained).any())
     return Outcome(size, np.stack(errors, axis=-1), np.array(tested), overlap, fits.reason)

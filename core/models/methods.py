@@ -1,87 +1,89 @@
-"""The list of methods, and the library's functions that fit one to arrays."""
+"""The list of methods, their options, and the making of a classifier from one."""
 
-from typing import Any, cast
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from ..base.arrays import Floats
+from ..base.declared import Within
 from ..base.language import Refusal
 from ..stats.priors import GivenPriors, resolve_priors
 from ..stats.sample import Sample
-from .classifier import normalised
-from .gaussian.learner import Covariance, Gaussian
+from .classifier import Classifier
+from .gaussian.learner import Gaussian
 from .gaussian.model import Gaussians, Model
 from .learner import Learner
+from .likelihoods import Likelihoods
+from .logistic import Logistic
+from .mixture.em import MOST_ITERATIONS
+from .mixture.learner import MOST_COMPONENTS, Mixture
 from .nearest_mean import NearestMean
+from .neighbours.learner import MOST_K, Neighbours, Reduction
+from .parzen.learner import Parzen, WidthRule
+from .parzen.sums import Window
+from .prepared import Prepared, Scale
 
 METHODS: dict[str, type[Learner]] = {
     "gaussian": Gaussian,
     "nearest-mean": NearestMean,
+    "parzen": Parzen,
+    "knn": Neighbours,
+    "mixture": Mixture,
+    "logistic": Logistic,
 }
 
+Width = Annotated[float, Within(1e-100, 1e100)]
+K = Annotated[int, Within(1, MOST_K)]
+ComponentCount = Annotated[int, Within(1, MOST_COMPONENTS)]
+Iterations = Annotated[int, Within(0, MOST_ITERATIONS)]
+Alpha = Annotated[float, Within(0, 1e6)]
 
-def learner_of(method: str, /, **options: Any) -> Learner:
-    """Each method takes the options that it has, and passes over the others."""
-    if method not in METHODS:
+
+@dataclass(frozen=True)
+class Keywords:
+    """The types of the further options that the library's functions take."""
+
+    width: Width | None
+    window: Window
+    width_rule: WidthRule
+    k: K
+    reduction: Reduction
+    components: ComponentCount
+    iterations: Iterations | None
+    alpha: Alpha
+    scale: Scale
+
+
+def learner_of(sample: Sample, options: Mapping[str, Any]) -> Learner:
+    """The `method` takes the options that it has, and passes over the others."""
+    if (name := options["method"]) not in METHODS:
         raise Refusal(
-            "There is no method {name}. Choose from: {names}.", name=method, names=[*METHODS]
+            "There is no method {name}. Choose from: {names}.", name=name, names=[*METHODS]
         )
-    kind = METHODS[method]
-    return kind(**{name: options[name] for name in kind.options() if name in options})
+    kind = METHODS[name]
+    method = kind(**{own: options[own] for own in kind.options() if own in options})
+    log = tuple(options.get("log", ()))
+    log = log and tuple(one for one in log if one in map(sample.name, sample.numeric))
+    scale = options.get("scale", "none")
+    if isinstance(method, Gaussian) and not (method.minds_units or log or sample.levels):
+        scale = "none"  # it would come to the same, and lose the Gaussian's theory
+    if not (log or sample.levels) and scale == "none":
+        return method
+    return Prepared(method if sample.numeric else None, log, scale, options.get("alpha", 1))
 
 
-def fit_classifier(learner: Learner, sample: Sample, priors: GivenPriors) -> Model:
+def fit_classifier(learner: Learner, sample: Sample, priors: GivenPriors) -> Classifier:
     if len(sample.classes) < 2:
         raise Refusal(
             "There is only one class, {name}. Add the rows of a second class, or choose another "
             "class column.",
             name=str(sample.classes[0]),
         )
-    # Every method so far draws itself as Gaussians, which a Model makes public.
-    likelihoods = cast(Gaussians, learner.fit(sample))
+    return classifier_of(learner.fit(sample), sample, priors)
+
+
+def classifier_of(likelihoods: Likelihoods, sample: Sample, priors: GivenPriors) -> Classifier:
+    """A Model, which shows its means and covariances, if the likelihoods are Gaussians."""
     shares = resolve_priors(priors, sample.classes, sample.counts)
-    return Model(sample.classes, likelihoods, shares, sample.features)
-
-
-def fit(
-    X: Any,
-    y: Any,
-    priors: GivenPriors = None,
-    covariance: Covariance = "full",
-    ddof: int = 0,
-    shrinkage: float = 0,
-    method: str = "gaussian",
-) -> Model:
-    """Fit a classifier. Every row is used; nothing is cleaned.
-
-    X has shape (n, d) and may be any data frame; y has shape (n,). `priors` is None for the
-    classes' shares, "equal", a mapping from class to prior, or a sequence in sorted class order.
-    Covariances divide by N - ddof, and `shrinkage` from 0 to 1 pulls them towards the pooled
-    variances. Raises `Refusal`, a ValueError, if a class cannot be fitted.
-
-    >>> model = fit([1, 2, 3, 7, 8, 9], ["a", "a", "a", "b", "b", "b"])
-    >>> model.means.tolist(), model.predict([4, 6]).tolist()
-    ([[2.0], [8.0]], ['a', 'b'])
-    """
-    learner = learner_of(method, covariance=covariance, ddof=ddof, shrinkage=shrinkage)
-    return fit_classifier(learner, Sample.of(X, y), priors)
-
-
-def leave_one_out(
-    X: Any,
-    y: Any,
-    priors: GivenPriors = None,
-    covariance: Covariance = "full",
-    ddof: int = 0,
-    shrinkage: float = 0,
-    method: str = "gaussian",
-) -> Floats:
-    """Each row's posteriors under the model fitted to all other rows; shape (n, classes).
-
-    The arguments are those of `fit`. The priors stay those of the whole sample.
-
-    >>> leave_one_out([1, 2, 3, 7, 8, 9], [0, 0, 0, 1, 1, 1]).argmax(axis=1).tolist()
-    [0, 0, 0, 1, 1, 1]
-    """
-    learner = learner_of(method, covariance=covariance, ddof=ddof, shrinkage=shrinkage)
-    sample = Sample.of(X, y)
-    log_priors = fit_classifier(learner, sample, priors).log_priors
-    return normalised(learner.leave_one_out(sample) + log_priors[:, None]).T
+    if isinstance(likelihoods, Gaussians):
+        return Model(sample.classes, likelihoods, shares, sample.features)
+    return Classifier(sample.classes, likelihoods, shares, sample.features, levels=sample.levels)

@@ -18,6 +18,10 @@ class NearestMean(Learner):
         "priors, a point goes to the nearest mean."
     )
 
+    @property
+    def most_refits(self) -> None:
+        return None
+
     def fit(self, sample: Sample) -> Gaussians:
         means = sample.moments.means
         return Gaussians(means, np.tile(np.eye(means.shape[1]), (len(means), 1, 1)))

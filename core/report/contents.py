@@ -1,19 +1,27 @@
 """The report's sections, the two labs' choices of them, and the description that they make."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis import training_size
-from ..base.language import Text, _, language, speaking
-from ..base.progress import listener, listening, part_of
+from ..analysis.classification import classify
+from ..analysis.densities import shows_free_densities
+from ..analysis.estimation import worked_features
+from ..analysis.sweeps import tuned_option
+from ..base.language import Refusal, Text, _, language, speaking
+from ..base.progress import each
 from ..topics import data, errors, estimates
 from ..topics.blocks import Blocks, Heading, Space, Topic
 from ..topics.boundary import boundary
 from ..topics.classifier import classifier
+from ..topics.comparison import comparison
+from ..topics.densities import densities
 from ..topics.normality import normality
 from ..topics.points import points
 from ..topics.sizes import sizes
+from ..topics.tuning import choice_of_option
 from ..work import survey_lab
 from ..work.settings import Lab, Section
 from ..work.study import Study
@@ -39,37 +47,62 @@ SECTIONS: dict[Section, Part] = {
     "histograms": Part(Text("Histograms"), estimates.histograms, True),
     "likelihood": Part(Text("Means and variances"), estimates.likelihood),
     "bayesian": Part(Text("Bayesian estimates"), estimates.bayesian, True),
+    "densities": Part(Text("Density estimates"), densities, True),
     "model": Part(Text("The classifier"), classifier),
     "boundary": Part(Text("Decision boundary"), boundary, True),
     "points": Part(Text("Classified points"), points),
     "errors": Part(Text("Error rates"), errors.errors, True),
     "roc": Part(Text("ROC and prior"), errors.roc, True),
+    "tuning": Part(Text("Choice of width or k"), choice_of_option, True),
     "normality": Part(Text("Normality"), normality, True),
     "sizes": Part(Text("Training size"), sizes, True),
+    "compare": Part(Text("The methods compared"), comparison, True),
     "discussion": Part(Text("Discussion"), _discussion),
     "rows": Part(Text("Appendix: all rows"), data.all_rows),
 }
 SURVEY_SECTIONS = tuple(
-    name for name in SECTIONS if name not in ("roc", "normality", "sizes", "rows")
+    name
+    for name in SECTIONS
+    if name not in ("densities", "roc", "normality", "sizes", "compare", "rows")
 )
 IRIS_SECTIONS: tuple[Section, ...] = (
     "data",
     "conventions",
     "model",
     "errors",
+    "tuning",
     "sizes",
     "discussion",
 )
 
 
+def sections_that_apply(study: Study) -> list[Section]:
+    hidden: set[Section] = {"tuning"}
+    with suppress(Refusal):
+        if not study.numeric(study.features):
+            hidden |= {"normality"}
+        if not worked_features(study):
+            hidden |= {"histograms", "likelihood", "bayesian", "densities"}
+        if tuned_option(classify(study)):
+            hidden -= {"tuning"}
+    return [name for name in SECTIONS if name not in hidden]
+
+
 def sections_of(study: Study) -> list[Section]:
-    """In the labs' order. By default the survey lab's, unless the Iris lab is set up."""
+    """In the labs' order. By default the Iris lab's if that is set up, or else the survey lab's
+    and those of the pages that the visitor has used.
+    """
     chosen, lab = study.settings.report.sections, study.settings.lab
     if chosen is None and lab.protocols == training_size.HANDOUT.protocols:
         chosen = IRIS_SECTIONS
     elif chosen is None:
-        chosen = (*SURVEY_SECTIONS, "sizes") if lab.sizes else SURVEY_SECTIONS
-    return [name for name in SECTIONS if name in chosen]
+        used: dict[Section, object] = {
+            "sizes": lab.sizes,
+            "densities": shows_free_densities(study.settings),
+            "compare": study.settings.rivals,
+        }
+        chosen = (*SURVEY_SECTIONS, *filter(used.get, used))
+    return [name for name in sections_that_apply(study) if name in chosen]
 
 
 def with_sections(study: Study, sections: Sequence[Section]) -> Study:
@@ -103,13 +136,11 @@ PRESETS = {"survey": survey_preset, "iris": iris_preset}
 
 
 def describe(study: Study) -> Document:
-    options, names, progress = study.settings.report, sections_of(study), listener.get()
+    options, names = study.settings.report, sections_of(study)
 
     def blocks() -> Blocks:
-        for place, name in enumerate(names):
-            progress(place / len(names))
-            with listening(part_of(progress, place, len(names))):
-                section = list(SECTIONS[name].topic(study))
+        for name in each(names):
+            section = list(SECTIONS[name].topic(study))
             yield from (Heading(str(SECTIONS[name].title), 1), *section)
 
     with speaking(options.language or language.get()):

@@ -17,8 +17,8 @@ from .seal import is_sealed, sealed
 
 SEAL = "# BayesLab {}\n"
 NAMES = (
-    *("Belief", "Cleaning", "Lab", "Reading", "all_curves", "check_normality", "classify"),
-    *("estimate", "open_study", "overview", "roc_curve"),
+    *("Belief", "Cleaning", "Lab", "Reading", "Rival", "all_curves", "check_normality", "classify"),
+    *("compare", "estimate", "open_study", "overview", "roc_curve", "tuning"),
 )
 STEPS: dict[tuple[Section, ...], str] = {
     ("data",): """\
@@ -38,8 +38,9 @@ for feature in {features!r}:
         print("  posterior variance:", posterior.covariance.item())""",
     ("model", "boundary"): """\
 model = classify(study).model
-for name, prior, mean, matrix in zip(model.classes, model.priors, model.means, model.covariances):
-    print(name, "prior:", prior, "mean:", mean.tolist(), "covariance:", matrix.tolist())""",
+print("priors:", dict(zip(study.dataset.classes, model.priors.tolist())))
+for name, values in model.likelihoods.parameters().items():
+    print(name + ":", values)""",
     ("points",): """\
 for point in {points!r}:
     verdict, classes = classify(study).model.explain(point), study.dataset.classes
@@ -52,6 +53,10 @@ for rows, errors in found.measured.items():
 print("the model's own error:", found.model_error, found.bounds)""",
     ("roc",): """\
 print("area under the ROC curve:", roc_curve(classify(study)).area)""",
+    ("tuning",): """\
+tuned = tuning(classify(study))
+print("leave-one-out errors:", dict(zip(tuned.values, tuned.errors.tolist())), "of", tuned.n)
+print("best:", tuned.best, "chosen anew in each fold:", tuned.honest)""",
     ("normality",): """\
 for (feature, name), result in check_normality(study).results.items():
     print("normality of", feature, "in", name, "p:", result.p_value)""",
@@ -62,6 +67,12 @@ for protocol, curve in all_curves(classify(study)):
     for size, errors, tested, _overlap, reason in curve.outcomes:
         rates = reason if errors is None else (errors.mean(axis=1) / tested).tolist()
         print("  N:", size, "error rates:", rates)""",
+    ("compare",): """\
+compared = compare(study)
+for place, standing in compared.standings.items():
+    entry = standing.entry
+    print(entry.rival, {{way: entry.errors(way) for way in entry.judged}})
+    print("  AUC:", standing.area, "log loss:", standing.log_loss, "p:", standing.p_value)""",
     ("rows",): """\
 for name, values in zip(study.dataset.y, study.dataset.X.tolist()):
     print("row:", name, dict(zip(study.features, values)))""",
@@ -125,6 +136,8 @@ def _literal(value: Any) -> str:
     if is_dataclass(value):
         fields = ", ".join(f"{name}={_literal(item)}" for name, item in chosen(value).items())
         return f"{type(value).__name__}({fields})"
+    if isinstance(value, tuple) and any(map(is_dataclass, value)):
+        return "({})".format("".join(f"{_literal(item)}, " for item in value))
     if isinstance(value, Mapping):
         pairs = "".join(f"        {key!r}: {_literal(item)},\n" for key, item in value.items())
         return f"{{\n{pairs}    }}"

@@ -1,6 +1,6 @@
 """The one door for a caller's data: arrays, lists, masked arrays, and any kind of data frame."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,29 +8,32 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Refusal
+from .levels import Levels, as_cells, encoded
 
 Names: TypeAlias = tuple[Any, ...]  # of columns; most often strings
 
 
 class Rows(NamedTuple):
-    values: Floats  # (n, d), or (n,) as the caller gave them
+    values: NDArray[Any]  # (n, d), or (n,) as the caller gave them
     names: Names | None
 
 
-def read_rows(X: Any, wanted: Names | None = None) -> Rows:
+def read_rows(
+    X: Any, wanted: Names | None = None, convert: Callable[[Any], NDArray[Any]] = as_floats
+) -> Rows:
     """If the columns have names and `wanted` is given, only those columns, in that order."""
     if type(X) is np.ndarray and not X.dtype.names:
-        return Rows(as_floats(X), None)
+        return Rows(convert(X), None)
     if isinstance(X, list | tuple) and not hasattr(X, "_fields"):
         if X and isinstance(X[0], np.ma.MaskedArray):
-            return Rows(as_floats(np.ma.array(X)), None)
+            return Rows(convert(np.ma.array(X)), None)
         if not (X and _entries(X[0], wanted)):
-            return Rows(as_floats(X), None)
-        rows = [read_rows(row, wanted or tuple(_entries(X[0], None) or ())) for row in X]
-        return Rows(as_floats([row.values for row in rows]), rows[0].names)
+            return Rows(convert(X), None)
+        rows = [read_rows(row, wanted or tuple(_entries(X[0], None) or ()), convert) for row in X]
+        return Rows(convert([row.values for row in rows]), rows[0].names)
     if entries := _entries(X, wanted):
         names = _chosen(tuple(entries), wanted)
-        return Rows(as_floats([as_floats(entries[name]) for name in names]).T, names)
+        return Rows(convert([convert(entries[name]) for name in names]).T, names)
 
     import narwhals
 
@@ -39,11 +42,11 @@ def read_rows(X: Any, wanted: Names | None = None) -> Rows:
     except narwhals.exceptions.DuplicateError as error:
         raise _repeated(list(X.columns)) from error
     if not isinstance(frame, narwhals.DataFrame):
-        return Rows(as_floats(X), None)
+        return Rows(convert(X), None)
     own = tuple(frame.columns)
     names = _chosen(own, wanted)
     return Rows(
-        as_floats((frame if names == own else frame[:, [*map(own.index, names)]]).to_numpy()), names
+        convert((frame if names == own else frame[:, [*map(own.index, names)]]).to_numpy()), names
     )
 
 
@@ -91,14 +94,14 @@ def _repeated(names: Sequence[object]) -> Refusal:
     )
 
 
-def read_points(X: Any, features: Names | None, dimensions: int) -> Floats:
+def read_points(X: Any, features: Names | None, dimensions: int, levels: Levels) -> Floats:
     """Rows to be scored, shape (n, dimensions). Named columns are matched to the features."""
-    points = read_rows(X, features).values
+    points = read_rows(X, features, as_cells if levels else as_floats).values
     if points.ndim < 2:
         points = points.reshape(-1, 1) if dimensions == 1 else points.reshape(1, -1)
     if points.ndim != 2 or points.shape[1] != dimensions:
         raise wrong_size(dimensions, points.shape[-1])
-    return points
+    return encoded(points, levels) if levels else points
 
 
 def wrong_size(needed: int, given: int) -> Refusal:

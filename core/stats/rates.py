@@ -9,6 +9,7 @@ import numpy as np
 from ..base.arrays import Flags, Floats, Integers
 
 CREDIBLE_Z = NormalDist().inv_cdf(0.975)
+SAME_SCORE = 1e-10  # equal votes may differ by so much in their logarithms
 
 
 class Errors(NamedTuple):
@@ -36,6 +37,24 @@ def confusion(decisions: Integers, codes: Integers, classes: int) -> Integers:
     return np.bincount(codes * classes + decisions, minlength=classes**2).reshape(classes, classes)
 
 
+class Measures(NamedTuple):
+    """Of each class against the rest. NaN where there is nothing to divide by."""
+
+    sensitivity: Floats
+    specificity: Floats
+    precision: Floats
+    f1: Floats
+
+
+def measures(matrix: Integers) -> Measures:
+    hits, true, decided = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
+    others = matrix.sum() - true
+    with np.errstate(invalid="ignore"):
+        return Measures(
+            hits / true, 1 - (decided - hits) / others, hits / decided, 2 * hits / (true + decided)
+        )
+
+
 class Roc(NamedTuple):
     false_alarms: Floats
     hits: Floats
@@ -46,7 +65,7 @@ def roc(scores: Floats, positive: Flags) -> Roc:
     """One point for each distinct score, from (0, 0) to (1, 1)."""
     order = np.argsort(-scores)
     ranked = scores[order]
-    ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
+    ends = np.flatnonzero(np.append(ranked[1:] < ranked[:-1] - SAME_SCORE, True))
     found = positive[order].cumsum()[ends]
     hits = np.append(0, found / found[-1])
     false_alarms = np.append(0, (ends + 1 - found) / (len(scores) - found[-1]))

@@ -48,7 +48,7 @@ def cleaned(data: Dataset) -> Rows:
     for name, column in table.columns.items():
         if name == labelled.label:
             values = np.array(data.classes, dtype=object)[labelled.labels.codes[rows]]
-        elif name in data.features:
+        elif name in data.features and not labelled.is_category(name):
             screened = labelled.screened(name)
             values = np.where(screened.reasons[rows] == 0, screened.values[rows].astype(object), "")
         else:

@@ -27,6 +27,7 @@ class Reason(IntEnum):
     NAMED = 17
     HIDDEN = 18
     UNSTORED = 19
+    NO_LOGARITHM = 20
 
     @property
     def text(self) -> Text:
@@ -53,4 +54,5 @@ _TEXTS = {
     Reason.NAMED: Text("named by you as a code for a missing value"),
     Reason.HIDDEN: Text("hidden or filtered out in the file"),
     Reason.UNSTORED: Text("a formula with no stored value"),
+    Reason.NO_LOGARITHM: Text("not above 0, so it has no logarithm"),
 }

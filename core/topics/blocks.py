@@ -62,8 +62,8 @@ class Figure(NamedTuple):
     caption: str
     scene: Callable[[], Spec]  # called only where figures are shown
     height: int  # on paper
-    # On a page: beside the table before it, in a grid, live under the hand, or not at all.
-    on_page: Literal["beside", "grid", "live", None] = "grid"
+    # On a page: beside the table before it, in a low or a tall grid, live, or not at all.
+    on_page: Literal["beside", "grid", "tall", "live", None] = "grid"
     chart: Any = None  # once it is drawn for paper
     number: int = 0
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
 
-from ..analysis.classification import classify
+from ..analysis.classification import Classification, classify
 from ..analysis.edits import points_of
 from ..base.arrays import Floats
 from ..base.display import number, whole
@@ -17,7 +17,7 @@ from ..models.gaussian.thresholds import thresholds
 from ..tables.titles import class_title, column_title
 from ..work.study import Study
 from . import formulas
-from .blocks import Blocks, Figure, Formula, Paragraph, Summary, Table, Working
+from .blocks import Block, Blocks, Figure, Formula, Paragraph, Summary, Table, Working
 
 MOST_WRITTEN_PAIRS = 15
 MOST_PAIRS_ACROSS = 3
@@ -25,9 +25,11 @@ MOST_PAIRS_ACROSS = 3
 
 def boundary(study: Study) -> Blocks:
     result = classify(study)
-    yield from equations(result.model, study.features, result.slice)
+    yield from boundary_in_words(result)
     caption = _("The data and the decision boundary")
-    if points_of(study):
+    if not result.plotted:
+        caption = _("Conditional probabilities")
+    elif points_of(study):
         caption = _("The data, the decision boundary and the numbered points")
     yield Figure(caption, partial(decisions_scene, result), 470, None)
     if has_fisher(result):
@@ -41,13 +43,26 @@ def boundary(study: Study) -> Blocks:
         )
 
 
+def boundary_in_words(result: Classification) -> Blocks:
+    """Only Gaussians have an equation. On one feature, every method has thresholds."""
+    features = result.data.features
+    if result.gaussians:
+        yield from equations(result.gaussians, features, result.slice)
+    elif len(features) == len(result.plotted) == 1:
+        yield _thresholds(result.thresholds(), features[0])
+        yield Paragraph(_("They are looked for between the smallest and the largest row."), "note")
+
+
+def _thresholds(values: Floats, feature: str) -> Block:
+    if not len(values):
+        return Paragraph(_("There is no threshold: one class wins everywhere."))
+    cuts = [[whole(n), number(cut, 9)] for n, cut in enumerate(values, 1)]
+    return Table(_("Thresholds"), Summary(["#", column_title(feature)], cuts))
+
+
 def equations(model: Model, features: Sequence[str], slice_at: Floats) -> Blocks:
     if len(features) == 1:
-        cuts = [[whole(n), number(cut, 9)] for n, cut in enumerate(thresholds(model), 1)]
-        if cuts:
-            yield Table(_("Thresholds"), Summary(["#", column_title(features[0])], cuts))
-        else:
-            yield Paragraph(_("There is no threshold: one class wins everywhere."))
+        yield _thresholds(thresholds(model), features[0])
         return
     if model.log_weights is None:
         yield Paragraph(

@@ -3,15 +3,20 @@
 from collections.abc import Iterable
 from functools import partial
 
-from ..analysis.classification import Classification, classify, held_class
-from ..base.display import digits_for, fine_percent, number, subscript, whole
+from ..analysis.classification import Classification, classify
+from ..analysis.rules import held_class
+from ..base.display import fine_percent, number, subscript, whole
 from ..base.language import _
+from ..models import categories
+from ..models.classifier import Classifier
 from ..models.gaussian.bayesian import MeanPriors
 from ..models.gaussian.model import Model
+from ..stats.losses import decide
 from ..tables.titles import class_title, column_title
 from ..work.study import Study
 from . import formulas
 from .blocks import Blocks, Formula, Paragraph, Summary, Table, Working
+from .methods import fitted
 
 MOST_WORKED_CLASSES = 6
 
@@ -24,7 +29,7 @@ def _named(symbol: str, titles: Iterable[str]) -> list[str]:
     ]
 
 
-def numbered_classes(model: Model) -> list[str]:
+def numbered_classes(model: Classifier) -> list[str]:
     return _named("ω", map(class_title, model.classes.tolist()))
 
 
@@ -32,7 +37,8 @@ def classifier(study: Study) -> Blocks:
     result, settings = classify(study), study.settings
     data, model, classes = result.data, result.model, numbered_classes(result.model)
     features = _named("x", map(column_title, data.features))
-    yield Paragraph(str(result.learner.about.filled(features=features)))
+    if numeric := [features[j] for j in data.sample.numeric]:
+        yield Paragraph(str(result.learner.core.about.filled(features=numeric)))
     yield Working(partial(_fitting, result))
     rows = zip(classes, map(whole, data.counts), map(number, model.priors), strict=True)
     yield Table(_("Class priors"), Summary([_("Class"), _("Rows"), _("Class prior")], list(rows)))
@@ -51,44 +57,30 @@ def classifier(study: Study) -> Blocks:
             "from the Bayesian estimates of single features."
         )
         yield Paragraph(note, "note")
-    yield _parameters(result, features)
+    yield from fitted(result, classes, features)
     yield from _rule(result)
     yield discriminants(model, priors)
 
 
 def _fitting(result: Classification) -> Blocks:
     yield from map(Formula, result.learner.formulas())
-    if getattr(result.learner, "shrinkage", 0):
+    if result.data.levels:
+        yield Formula(categories.FORMULA)
+    if getattr(result.learner.core, "shrinkage", 0):
         yield Paragraph(_("W is the covariance pooled over the classes."))
     counts = result.data.counts.tolist()
     if result.study.settings.priors == "empirical" and len(counts) <= MOST_WORKED_CLASSES:
         yield from map(Formula, formulas.class_shares(counts))
 
 
-def discriminants(model: Model, priors: MeanPriors | None = None) -> Working:
+def discriminants(model: Classifier, priors: MeanPriors | None = None) -> Working:
     def blocks() -> Blocks:
         yield from map(Formula, formulas.decision(model, priors))
-        for index in range(len(model.classes)):
-            yield from map(Formula, formulas.discriminant(model, index))
+        if isinstance(model, Model):
+            for index in range(len(model.classes)):
+                yield from map(Formula, formulas.discriminant(model, index))
 
     return Working(blocks)
-
-
-def _parameters(result: Classification, features: list[str]) -> Table:
-    model, bayesian = result.model, result.mean_priors
-    rows = [
-        [name, feature, number(mean[j], digits_for(mean[j], row[j] ** 0.5)), *map(number, row)]
-        for name, mean, matrix in zip(
-            numbered_classes(result.model), model.means, model.covariances, strict=True
-        )
-        for j, (feature, row) in enumerate(zip(features, matrix, strict=True))
-    ]
-    columns = [_("Covariance with {x}", x=f"x{subscript(j + 1)}") for j in range(len(features))]
-    header = [_("Class"), _("Feature"), _("Posterior mean") if bayesian else _("Mean"), *columns]
-    caption = (
-        _("Posterior means and predictive covariances") if bayesian else _("Means and covariances")
-    )
-    return Table(caption, Summary(header, rows, 2))
 
 
 def _rule(result: Classification) -> Blocks:
@@ -104,6 +96,26 @@ def _rule(result: Classification) -> Blocks:
                 rate=fine_percent(settings.held_rate),
             )
         )
+        if not result.learner.has_theory:
+            yield Paragraph(_held_on_rows(result))
     rows = [[name, *map(number, row)] for name, row in zip(classes, losses, strict=True)]
     yield Table(_("Losses"), Summary([_("Decided ↓, true →"), *classes], rows))
     yield Paragraph(_("A point goes to the class with the least conditional risk."))
+
+
+def _held_on_rows(result: Classification) -> str:
+    settings, (logs, codes) = result.study.settings, result.unseen()
+    held, model = held_class(settings, result.data.classes), result.model
+    decisions = decide(logs[:, codes == held] + model.log_priors[:, None], model.losses)
+    rate = float((decisions != held).mean())
+    if rate <= settings.held_rate + 1e-9:
+        return _(
+            "The threshold comes from rows left out in turn, of which it misses {rate} in that "
+            "class.",
+            rate=fine_percent(rate),
+        )
+    return _(
+        "That rate cannot be reached: {rate} of that class's rows get no density from it once they "
+        "are left out. Use more neighbours, a wider window or more smoothing.",
+        rate=fine_percent(rate),
+    )

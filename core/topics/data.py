@@ -1,17 +1,22 @@
 """The data: where it came from, how it was understood, and what is left out."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from ..analysis.classification import classify
 from ..analysis.estimation import mentioned_columns
+from ..analysis.sweeps import stops_of, value_of
 from ..base.display import number, percent, shown, whole
-from ..base.language import _
+from ..base.language import Refusal, _
 from ..figures.data import class_shares, scatter_matrix
+from ..figures.method_sliders import OPTION_LABELS
 from ..models.gaussian.learner import COVARIANCE_TITLES, divisor
 from ..models.methods import METHODS
+from ..models.prepared import NO_NUMBERS
 from ..tables import export
 from ..tables.cleaning.dataset import Dataset, Note
 from ..tables.export import Rows
@@ -39,7 +44,7 @@ def data(study: Study) -> Blocks:
         for name, count in zip(dataset.classes, dataset.counts, strict=True)
     ]
     yield Table(_("Rows in each class"), Summary([_("Class"), _("Rows"), _("Share")], rows))
-    if len(study.features) > 2:
+    if len(study.numeric(study.features)) > 2:
         yield Figure(_("Each pair of features"), partial(scatter_matrix, study), 520)
     else:
         height = min(100 + 28 * len(rows), 700)
@@ -145,12 +150,21 @@ def plain_summary(rows: Rows, digits: int = 6) -> Summary:
 def conventions(study: Study) -> Blocks:
     settings = study.settings
     cleaning, method = settings.cleaning, METHODS[settings.method]
-    options = method.options()
+    numeric = study.numeric(study.features)
+    options = method.options() if numeric else []
+    logged = [column_title(name) for name in numeric if name in settings.log]
     kept, left_out = _("Kept"), _("Left out")
     priors = {"empirical": _("Each class's share of the rows"), "equal": _("Equal")}
     means = _("Bayesian, with unknown variance") if settings.unknown_variance else _("Bayesian")
     choices = {
-        _("Method"): str(method.title),
+        _("Method"): str(method.title if numeric else NO_NUMBERS),
+        **{
+            str(label): number(value)
+            for option, label in OPTION_LABELS.items()
+            if (value := _option(study, option)) is not None
+        },
+        _("Logarithm"): bool(logged) and _("{text}", text=logged),
+        _("Scale"): settings.scale != "none" and _("Standardised"),
         _("Divisor"): divisor(settings.ddof),
         _("Class priors"): priors[settings.priors]
         if isinstance(settings.priors, str)
@@ -161,7 +175,7 @@ def conventions(study: Study) -> Blocks:
         and number(settings.shrinkage),
         _("The classifier's means"): means
         if settings.bayesian and "mean_priors" in options
-        else _("Maximum likelihood"),
+        else "mean_priors" in options and _("Maximum likelihood"),
         _("Decision rule"): str(RULE_TITLES[settings.rule]),
         _("Codes for missing values, and wild body measurements"): kept
         if cleaning.keep_wild
@@ -175,3 +189,11 @@ def conventions(study: Study) -> Blocks:
     }
     body = [[name, choice] for name, choice in choices.items() if isinstance(choice, str)]
     yield Table(_("Conventions"), Summary([_("Matter"), _("Choice")], body, 2))
+
+
+def _option(study: Study, option: str) -> float | None:
+    """Its value, if the method has it and can be fitted."""
+    with suppress(Refusal):
+        if option in stops_of(result := classify(study)):
+            return float(value_of(result, option))
+    return None

@@ -15,19 +15,21 @@ from ..analysis.evaluation import (
     positive_class,
     way_title,
 )
+from ..base.arrays import Integers
 from ..base.display import fine_percent, number, percent, shown, whole
 from ..base.language import Refusal, Text, _
 from ..figures.evaluate import error_rates, roc_scene
 from ..models.classifier import normalised
 from ..models.gaussian.model import Model
 from ..models.gaussian.theory import Bounds, ModelError, error_bounds
-from ..stats.rates import Errors, confusion
+from ..stats.rates import Errors, confusion, measures
 from ..tables.titles import class_title, column_title
 from ..work.settings import ScoredBy
 from ..work.study import Study
 from . import formulas
 from .blocks import Blocks, Figure, Formula, Paragraph, Summary, Table, Working, first_rows
 from .rates import counts_cell, overlap, span
+from .tuning import optimism
 
 MOST_LISTED_MISTAKES = 30
 
@@ -41,6 +43,7 @@ def rates(study: Study) -> Blocks:
     result = classify(study)
     found = overview(result)
     yield Paragraph(str(headline(found)), "lead")
+    yield from optimism(result)
     about = _("The error rate on the training rows is their share that is misclassified.")
     yield Working(lambda: [Paragraph(about), Formula(formulas.error_share(result.training))])
     header = [_("Based on"), _("Error rate"), _("Errors"), _("95% interval"), _("Remark")]
@@ -70,7 +73,8 @@ def mistakes(study: Study, most: int = MOST_LISTED_MISTAKES) -> Blocks:
     rows = chosen_rows(result)
     title = _rows_title(result, rows)
     yield Table(
-        _("Confusion matrix ({method})", method=title), confusion_table(rows, result.data.classes)
+        _("Confusion matrix ({method})", method=title),
+        confusion_table(rows.decisions, rows.codes, result.data.classes),
     )
     if count := rows.errors.errors:
         caption = _(
@@ -185,18 +189,17 @@ def headline(found: Overview) -> Text:
     return text
 
 
-def confusion_table(rows: Scored, classes: Sequence[str]) -> Summary:
+def confusion_table(decisions: Integers, codes: Integers, classes: Sequence[str]) -> Summary:
     titles = [class_title(name) for name in classes]
-    matrix = confusion(rows.decisions, rows.codes, len(classes))
+    matrix = confusion(decisions, codes, len(classes))
+    found = measures(matrix)
+    shares = np.column_stack([1 - found.sensitivity, *found])
     body = [
-        [
-            title,
-            *map(whole, counts),
-            percent(1 - counts[true] / counts.sum()) if counts.any() else "—",
-        ]
-        for true, (title, counts) in enumerate(zip(titles, matrix, strict=True))
+        [title, *map(whole, counts), *("—" if np.isnan(s) else percent(s) for s in own)]
+        for title, counts, own in zip(titles, matrix, shares, strict=True)
     ]
-    return Summary([_("True ↓, decided →"), *titles, _("Error rate")], body)
+    rates = [_("Error rate"), _("Sensitivity"), _("Specificity"), _("Precision"), "F1"]
+    return Summary([_("True ↓, decided →"), *titles, *rates], body)
 
 
 def misclassified(rows: Scored, result: Classification, most: int) -> Summary:
@@ -204,7 +207,7 @@ def misclassified(rows: Scored, result: Classification, most: int) -> Summary:
     posteriors = normalised(rows.likelihoods[:, wrong] + result.model.log_priors[:, None])
     titles, data = [class_title(name) for name in result.data.classes], rows.data
     several = len(data.table.origins) > 1
-    body = []
+    body, cases = [], data.X[wrong]
     for place, row in enumerate(wrong):
         note = data.note(int(data.used[row]), data.features[0], Text("{text}", text=""))
         decided = rows.decisions[row]
@@ -215,7 +218,8 @@ def misclassified(rows: Scored, result: Classification, most: int) -> Summary:
             titles[decided],
         ]
         posterior = shown(f"{posteriors[decided, place]:.4f}", posteriors[decided, place])
-        body.append([*(cells if several else cells[1:]), posterior, *map(number, data.X[row])])
+        values = [cell if isinstance(cell, str) else number(cell) for cell in cases[place]]
+        body.append([*(cells if several else cells[1:]), posterior, *values])
     header = [_("Row"), _("Class"), _("Decided"), _("Its posterior")]
     if several:
         header.insert(0, _("File"))

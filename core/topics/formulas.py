@@ -12,6 +12,7 @@ import numpy as np
 from ..analysis.estimation import Estimate
 from ..base.arrays import Floats
 from ..base.display import digits_for, number
+from ..models.classifier import Classifier
 from ..models.gaussian.bayesian import MeanPriors
 from ..models.gaussian.boundary import Conic
 from ..models.gaussian.model import Model
@@ -73,12 +74,14 @@ def latex_equation(conic: Conic, model: Model) -> str:
     return _powers(equation(conic, model, [rf"\,{term}" if term else "" for term in LATEX_TERMS]))
 
 
-def decision(model: Model, priors: MeanPriors | None) -> list[str]:
+def decision(model: Classifier, priors: MeanPriors | None) -> list[str]:
     """The general formulas of the decision."""
     bayesian = () if priors is None else _PREDICTIVE if priors.guesses is None else _WISHART
     general = _discriminant(
         "i", r"(x-\mu_i)", r"\Sigma_i", r"{\left|\Sigma_i\right|}", r"P(\omega_i)"
     )
+    if not isinstance(model, Model):
+        general = r"g_i(x) = \ln p(x \mid \omega_i) + \ln P(\omega_i)"
     return [*bayesian, general, *([] if model.losses is None else [RISK])]
 
 

@@ -21,8 +21,11 @@ MOST_NAMED = 4
 
 def normality(study: Study, plotted: Sequence[str] = ()) -> Blocks:
     check = check_normality(study)
-    yield Paragraph(str(_finding(check, METHODS[study.settings.method].has_theory)), "lead")
-    for feature in plotted or study.features[:MOST_PLOTS]:
+    yield Paragraph(
+        str(_finding(check, METHODS[study.settings.method].has_theory and not study.settings.log)),
+        "lead",
+    )
+    for feature in study.numeric(plotted or study.features)[:MOST_PLOTS]:
         scene = partial(quantile_plots, check, feature, study.dataset.classes)
         yield Figure(_("Q–Q plot of {feature}", feature=column_title(feature)), scene, 280)
     rows = [

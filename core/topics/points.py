@@ -27,19 +27,25 @@ def points(study: Study, chosen: Sequence[Point] = ()) -> Blocks:
         return
     yield Working(partial(_worked, result, chosen))
     yield Table(_("The classified points"), verdicts(result, chosen))
+    for point, case in zip(chosen[:MOST_WORKED_POINTS], result.data.coded(chosen), strict=False):
+        if sentences := result.model.likelihoods.account(case, result.titles).sentences:
+            cell = point_cell(result.data.features, point)
+            yield Paragraph(" ".join([cell, *map(str, sentences)]), "note")
 
 
 def _worked(result: Classification, chosen: Sequence[Point]) -> Blocks:
-    model, names = result.model, numbered_classes(result.model)
-    # The textbook's gᵢ(x) drops the term that all classes share.
-    shared = model.means.shape[1] / 2 * np.log(2 * np.pi)
-    scores = model.forms.log_density(np.array(chosen)).T + model.log_priors + shared
+    model, names = result.model.coded, numbered_classes(result.model)
+    cases = result.data.coded(chosen)
+    scores = model.likelihoods.log_densities(cases) + model.log_priors
+    if bells := result.gaussians:  # the textbook's gᵢ(x) drops the term that all classes share
+        shared = cases.shape[1] / 2 * np.log(2 * np.pi)
+        scores = bells.forms.log_density(cases).T + model.log_priors + shared
     cells = [point_cell(result.data.features, point) for point in chosen]
     header = [_("Point"), *(f"g{subscript(i + 1)}(x)" for i in range(len(names)))]
     rows = [[cell, *map(number, row)] for cell, row in zip(cells, scores, strict=True)]
     yield Table(_("The discriminants at each point"), Summary(header, rows))
     yield Formula(formulas.POSTERIOR)
-    for place, point in enumerate(chosen[:MOST_WORKED_POINTS]):
+    for place, point in enumerate(cases[:MOST_WORKED_POINTS]):
         winner = (verdict := model.explain(point)).winner
         yield Paragraph(
             _(
@@ -55,7 +61,7 @@ def _worked(result: Classification, chosen: Sequence[Point]) -> Blocks:
 
 def verdicts(result: Classification, chosen: Sequence[Point]) -> Summary:
     names, rule = [class_title(name) for name in result.data.classes], result.study.settings.rule
-    found = [result.model.explain(point) for point in chosen]
+    found = [*map(result.model.coded.explain, result.data.coded(chosen))]
     columns: list[tuple[str, Sequence[str]]] = [
         (_("Point"), [point_cell(result.data.features, point) for point in chosen]),
         (_("Class"), [names[v.winner] for v in found]),
@@ -78,5 +84,8 @@ def verdicts(result: Classification, chosen: Sequence[Point]) -> Summary:
 
 
 def point_cell(features: Sequence[str], point: Point) -> Joined:
-    values = {name: number(value, 10) for name, value in zip(features, point, strict=False)}
+    values = {
+        name: value if isinstance(value, str) else number(value, 10)
+        for name, value in zip(features, point, strict=False)
+    }
     return joined(f"({', '.join(['{}'] * len(values))})", values)

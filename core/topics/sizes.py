@@ -11,7 +11,7 @@ from ..analysis.evaluation import true_error
 from ..analysis.training_size import BAND, Curve, prior_title
 from ..base.display import fine_percent, joined, percent, shown, whole
 from ..base.language import Text, _
-from ..base.progress import listener, part_of
+from ..base.progress import each
 from ..figures.evaluate import learning_curves
 from ..models.curves import Outcome, Protocol
 from ..tables.titles import class_title
@@ -29,12 +29,11 @@ def sizes(study: Study, pairs: bool = True) -> Blocks:
         rule=RULE_TITLES[study.settings.rule],
     )
     yield Paragraph(legend, "note")
-    for place, protocol in enumerate(protocols):
-        progress = part_of(listener.get(), place, len(protocols))
+    for protocol in each(protocols):
         if pairs:
-            curves = training_size.curves(result, protocol, progress)
+            curves = training_size.curves(result, protocol)
         else:
-            curves = [training_size.curve(result, tuple(range(len(classes))), protocol, progress)]
+            curves = [training_size.curve(result, tuple(range(len(classes))), protocol)]
         yield Heading(str(training_size.protocol_title(protocol)))
         yield from (Paragraph(str(remark), "note") for remark in curve_remarks(curves, protocol))
         for curve in curves:

@@ -10,6 +10,7 @@ from ..base.language import Refusal, Text
 from ..base.plain import chosen
 from ..tables.cleaning.split import split_of
 from ..tables.spelling import find_class, spellings
+from .rivals import MOST_RIVALS, study_for
 from .sandbox import model_of
 from .sandbox_presets import PRESETS
 from .settings import Settings
@@ -43,6 +44,10 @@ def checked_study(study: Study) -> Study:
     for key, points in settings.points.items():
         if list(key) != sorted(key) or any(len(point) != len(key) for point in points):
             raise _misfit("points", Text("Give a value for each feature, in their sorted order."))
+    if settings.rivals is not None and not 0 < len(settings.rivals) <= MOST_RIVALS:
+        raise _misfit("rivals", Text("Give from 1 to {most} methods.", most=MOST_RIVALS))
+    for rival in settings.rivals or ():
+        study_for(study, rival)
     for name, check in (("lab", _check_lab), ("sandbox", _check_sandboxes)):
         try:
             check(settings)

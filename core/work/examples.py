@@ -51,6 +51,14 @@ EXAMPLES = {
             "scikit-learn distributes. BSD 3-Clause licence."
         ),
     ),
+    "moons": Example(
+        "simulated-moons.csv",
+        Text("Two moons (simulated)"),
+        Text(
+            "Simulated: 400 points drawn with a fixed seed along two arcs that hook into each "
+            "other, so that no Gaussian fits either class. MIT licence."
+        ),
+    ),
 }
 
 

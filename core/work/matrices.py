@@ -35,11 +35,11 @@ def read_matrix(text: str) -> Floats:
     rows = [words for row in re.split(ends, plain) if (words := re.findall(r"[^\s,;()\[\]]+", row))]
     if not rows or len({len(row) for row in rows}) > 1 or len(text) > MOST_CHARACTERS:
         raise Refusal("Give rows of equally many numbers, such as [1 0.5; 0.5 2].")
-    matrix = factor * np.array([[_value(word) for word in row] for row in rows])
+    matrix = factor * np.array([[read_value(word) for word in row] for row in rows])
     return np.diag(matrix.ravel()[:MOST_SIZE]) if is_diagonal else matrix
 
 
-def _value(word: str) -> float:
+def read_value(word: str) -> float:
     match = re.fullmatch(rf"({_NUMBER})(?:/({_NUMBER}))?", word)
     if not match or not float(match[2] or 1):
         raise Refusal("{word} is not a number.", word=word[:30])

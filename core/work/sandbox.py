@@ -218,6 +218,8 @@ def truth_of(study: Study, classes: Sequence[str] | None = None) -> Model | None
     """The model behind a drawn sample, on the features and classes in use."""
     if (drawn := study.settings.drawn) is None or study.label != "class":
         return None
+    if study.dataset.levels:
+        return None
     whole, names = model_of(drawn.truth), classes or study.dataset.classes
     renames = study.settings.cleaning.renames
     renamed = [renames.get(label, label) for label in whole.classes.tolist()]

@@ -15,7 +15,11 @@ from ..base.language import Text
 from ..models.curves import Score, Split
 from ..models.gaussian.learner import Covariance
 from ..models.gaussian.theory import HELD_RATE_LIMITS
-from ..models.methods import METHODS
+from ..models.methods import METHODS, Alpha, ComponentCount, Iterations, K, Width
+from ..models.neighbours.learner import Reduction
+from ..models.parzen.learner import WidthRule
+from ..models.parzen.sums import Window
+from ..models.prepared import Scale
 from ..stats.losses import LARGEST_LOSS
 from ..stats.priors import Priors
 from ..tables.cleaning.labelled import Cleaning
@@ -34,7 +38,8 @@ Value: TypeAlias = Annotated[float, Within(-LARGEST, LARGEST)]
 Variance: TypeAlias = Annotated[float, Within(SMALLEST, LARGEST)]
 Prior: TypeAlias = Annotated[float, Within(1e-300, 1)]
 Count: TypeAlias = Annotated[int, Within(1, 10**8)]
-Point: TypeAlias = tuple[Value, ...]
+Numbers: TypeAlias = tuple[Value, ...]
+Point: TypeAlias = tuple[str | Value, ...]  # a category is given by the name of its level
 # Minimum error, minimum risk, or Neyman and Pearson's rule, which holds one class's error rate.
 Rule: TypeAlias = Literal["error", "risk", "hold"]
 # The rows behind an error rate.
@@ -45,10 +50,13 @@ RULE_TITLES: dict[Rule, Text] = {
     "hold": Text("Neyman–Pearson"),
 }
 MethodName: Any = Literal[tuple(METHODS)]
-View: TypeAlias = Literal["errors", "mistakes", "roc", "sizes", "ranking", "normality", "scoring"]
+View: TypeAlias = Literal[
+    "errors", "mistakes", "roc", "tuning", "sizes", "ranking", "normality", "scoring"
+]
+Compared: TypeAlias = Literal["overlaid", "apart", "confusions", "curves", "sizes"]
 Section: TypeAlias = Literal[
-    "data", "conventions", "histograms", "likelihood", "bayesian", "model", "boundary", "points",
-    "errors", "roc", "normality", "sizes", "discussion", "rows",
+    "data", "conventions", "histograms", "likelihood", "bayesian", "densities", "model", "boundary",
+    "points", "errors", "roc", "tuning", "normality", "sizes", "compare", "discussion", "rows",
 ]  # fmt: skip
 
 
@@ -84,16 +92,40 @@ class Lab:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """One of the methods that are compared. Its options are settings, written as text.
+
+    >>> Rival("knn", {"k": "5", "scale": "standard"}).size is None
+    True
+    """
+
+    method: MethodName
+    options: Mapping[str, str] = field(default_factory=dict)
+    log: tuple[ColumnName, ...] = ()
+    features: tuple[ColumnName, ...] = ()  # by default the study's
+    size: Annotated[int, Within(2, MAX_ROWS)] | None = None  # training rows of each class
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """How one feature's density is estimated on the Estimate page. None takes the default."""
+
+    width: Width | None = None
+    k: K | None = None
+    rows: Count | None = None
+
+
+@dataclass(frozen=True)
 class Sandbox:
     """A model given by its parameters, and how it is shown."""
 
-    means: tuple[Point, ...]
-    covariances: tuple[tuple[Point, ...], ...]
+    means: tuple[Numbers, ...]
+    covariances: tuple[tuple[Numbers, ...], ...]
     priors: tuple[float, ...]
     frame: tuple[tuple[float, float], ...]  # each axis's range, which holds still while means move
-    slice: Point = ()
-    losses: tuple[Point, ...] | None = None  # decided by true
-    points: tuple[Point, ...] = ()
+    slice: Numbers = ()
+    losses: tuple[Numbers, ...] | None = None  # decided by true
+    points: tuple[Numbers, ...] = ()
     preset: str | None = None
 
 
@@ -149,6 +181,8 @@ class Settings:
     seed: Annotated[int, Within(0, LARGEST_SEED)] = setting(Stage.SPLIT, 0)
     label: str | None = setting(Stage.LABEL, None)
     cleaning: Cleaning = setting(Stage.CLEANING, Cleaning())
+    # Columns of numbers that are only codes. Columns of words are categories anyway.
+    categories: tuple[ColumnName, ...] = setting(Stage.CLEANING, ())
     features: tuple[str, ...] = setting(Stage.FEATURES, ())
     test_classes: Mapping[str, ClassName] = setting(Stage.TEST, {})  # by the test file's label
 
@@ -160,6 +194,16 @@ class Settings:
     bayesian: bool = setting(Stage.FIT, False)
     unknown_variance: bool = setting(Stage.FIT, False)
     beliefs: Mapping[tuple[ColumnName, ClassName], Belief] = setting(Stage.FIT, {})
+    width: Width | None = setting(Stage.FIT, None)
+    window: Window = setting(Stage.FIT, "gaussian")
+    width_rule: WidthRule = setting(Stage.FIT, "fixed")
+    k: K = setting(Stage.FIT, 5)
+    reduction: Reduction = setting(Stage.FIT, "none")
+    components: ComponentCount = setting(Stage.FIT, 2)
+    iterations: Iterations | None = setting(Stage.FIT, None)
+    alpha: Alpha = setting(Stage.FIT, 1.0)
+    log: tuple[ColumnName, ...] = setting(Stage.FIT, ())
+    scale: Scale = setting(Stage.FIT, "none")
 
     # The decision.
     priors: Priors | Mapping[ClassName, Prior] = setting(Stage.DECISION, "empirical")
@@ -173,6 +217,7 @@ class Settings:
 
     # The evaluation.
     folds: Annotated[int, Within(2, MAX_ROWS)] = setting(Stage.FOLDS, 10)
+    rivals: tuple[Rival, ...] | None = setting(Stage.EVALUATION, None)  # by default the usual ones
     lab: Lab = setting(Stage.EVALUATION, Lab())
     # Behind the confusion matrix and ROC; by default the test rows, or else leave-one-out.
     scored_by: ScoredBy | None = setting(Stage.EVALUATION, None)
@@ -184,10 +229,14 @@ class Settings:
     drawn: Drawn | None = setting(Stage.VIEW, None)  # if the data is a sample from a sandbox
     report: Report = setting(Stage.VIEW, Report())
     view: View = setting(Stage.VIEW, "errors")  # of the Evaluate page
-    slice: Mapping[ColumnName, Value] = setting(Stage.VIEW, {})  # by default each feature's mean
+    slice: Mapping[ColumnName, str | Value] = setting(Stage.VIEW, {})  # by default the means
     overlays: bool = setting(Stage.VIEW, False)  # the boundaries of the method's other variants
     uncertainty: bool = setting(Stage.VIEW, False)  # boundaries drawn from the posterior
     estimated: ColumnName | None = setting(Stage.VIEW, None)  # the feature on the Estimate page
+    # Whether it shows densities that need not be normal; by default, as the method suggests.
+    free_densities: bool | None = setting(Stage.VIEW, None)
+    smoothing: Mapping[ColumnName, Smoothing] = setting(Stage.VIEW, {})
+    compared: Compared = setting(Stage.VIEW, "overlaid")  # the view of the Compare page
     apart: bool = setting(Stage.VIEW, False)
     density: bool = setting(Stage.VIEW, True)
     ellipses: bool = setting(Stage.VIEW, False)

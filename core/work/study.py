@@ -1,6 +1,6 @@
 """Files + Settings -> the data that every result starts from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
@@ -30,7 +30,8 @@ _PARTS = {
     "split": Stage.SPLIT,
     "label_choices": Stage.SPLIT,
     "label": Stage.LABEL,
-    "measurements": Stage.LABEL,
+    "category_choices": Stage.LABEL,
+    "measurements": Stage.CLEANING,
     "labelled": Stage.CLEANING,
     "_datasets": Stage.CLEANING,
     "_results": Stage.CLEANING,
@@ -39,7 +40,7 @@ _PARTS = {
 }
 
 MAX_DATASETS = 16
-MAX_RESULTS = 64
+MAX_RESULTS = 256
 MAX_RESULT_BYTES = 100_000_000
 
 Result = TypeVar("Result")
@@ -131,14 +132,29 @@ class Study:
 
     @lazy
     def labelled(self) -> Labelled:
-        return Labelled(self.table, self.label, self.settings.cleaning, self.split)
+        settings = self.settings
+        return Labelled(
+            self.table, self.label, settings.cleaning, self.split, categories=settings.categories
+        )
 
     @lazy
     def measurements(self) -> list[str]:
-        return feature_guess.measurements(self.table, self.label, self._split_columns)
+        ignored = [*self._split_columns, *self.settings.categories]
+        names = feature_guess.measurements(self.table, self.label, ignored)
+        # Beside columns of words, a row counter is no measurement even in a small table.
+        only_counters = all(self.table.columns[name].is_identifier for name in names)
+        return [] if only_counters and self.category_choices else names
+
+    @lazy
+    def category_choices(self) -> list[str]:
+        return feature_guess.category_columns(self.table, self.label, self._split_columns)
 
     @property
     def usual_features(self) -> tuple[str, ...]:
+        """A table with no measurement starts with all of its categories."""
+        wanted = {*self.category_choices, *self.settings.categories} - {self.label}
+        if wanted and not self.measurements:
+            return tuple(name for name in self.table.columns if name in wanted)
         return feature_guess.default_features(self.table, self.label, self.measurements)
 
     @lazy
@@ -146,6 +162,9 @@ class Study:
         if not self.settings.features:
             return self.usual_features
         if self.settings.features == (ALL_FEATURES,) and ALL_FEATURES not in self.table.columns:
+            wanted = {*self.measurements, *self.settings.categories} - {self.label}
+            if self.measurements and self.settings.categories:
+                return tuple(name for name in self.table.columns if name in wanted)
             return tuple(self.measurements) or self.usual_features
         names = tuple(self.table.find(wanted).name for wanted in self.settings.features)
         for name in names:
@@ -158,8 +177,18 @@ class Study:
     @property
     def estimated(self) -> str:
         """The feature whose mean and variance are estimated."""
-        wanted = self.settings.estimated or self.label
-        return wanted if wanted in self.table.columns and wanted != self.label else self.features[0]
+        wanted = [self.settings.estimated or "", *self.features, *self.measurements]
+        usable = (name for name in wanted if name in self.table.columns and name != self.label)
+        for name in self.numeric(usable):
+            return name
+        raise Refusal(
+            "Every feature is a category, so there is no mean or variance to estimate. The "
+            "conditional tables are on Classify."
+        )
+
+    def numeric(self, names: Iterable[str]) -> list[str]:
+        """Those of these columns that are no categories."""
+        return [name for name in names if not self.labelled.is_category(name)]
 
     @property
     def priors(self) -> Priors | Mapping[str, float]:

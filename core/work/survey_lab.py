@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..tables.vocabulary import FEMALE, HEIGHT, MALE, VITAL_CAPACITY, WEIGHT, term_of
-from .settings import Belief, Point
+from .settings import Belief, Numbers
 from .study import Study
 
 POINTS = ({HEIGHT: 165.0, WEIGHT: 50.0}, {HEIGHT: 175.0, WEIGHT: 55.0})
@@ -16,15 +16,19 @@ VITAL_CAPACITY_BELIEFS = {
 }
 
 
-def starting_points(study: Study) -> tuple[Point, ...]:
+def starting_points(study: Study) -> tuple[Numbers, ...]:
     """The lab's points if the features are height in cm and weight in kg."""
     columns = [study.table.columns[name] for name in study.features]
     terms = [column.term for column in columns if column.term]
     if len(columns) != 2 or set(terms) != {HEIGHT, WEIGHT}:
         return ()
-    for column, term, values in zip(columns, terms, study.dataset.X.T, strict=True):
+    for column, term, values in zip(columns, terms, study.dataset.values.T, strict=True):
         low, high = PLAUSIBLE_MEANS[term]
-        if column.unit != term.unit or not low < np.median(values[:1000]) < high:
+        if (
+            study.dataset.levels
+            or column.unit != term.unit
+            or not low < np.median(values[:1000]) < high
+        ):
             return ()
     return tuple(tuple(point[term] for term in terms) for point in POINTS)
 

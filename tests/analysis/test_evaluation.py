@@ -35,10 +35,6 @@ LAB = training_size.with_handout(EXAMPLES["iris"].open())
 PRIORS = [0.5, 0.3, 0.2]
 
 
-def silent(_share):
-    pass
-
-
 @pytest.mark.parametrize("kind", COVARIANCES)
 @pytest.mark.parametrize(("ddof", "shrinkage"), [(0, 0), (1, 0), (1, 0.3)])
 def test_leave_one_out_equals_refitting(kind, ddof, shrinkage):
@@ -127,9 +123,7 @@ def test_auc_with_ties():
 
 
 def outcomes(study, classes, *protocol, **options):
-    return training_size.curve(
-        classify(study), classes, Protocol(*protocol, **options), silent
-    ).outcomes
+    return training_size.curve(classify(study), classes, Protocol(*protocol, **options)).outcomes
 
 
 def test_the_iris_labs_table():
@@ -139,7 +133,7 @@ def test_the_iris_labs_table():
 
 
 def test_five_setosa_rows_give_a_reason_and_the_rest_of_the_table():
-    curve = training_size.curve(classify(LAB), (0, 1), Protocol(), silent)
+    curve = training_size.curve(classify(LAB), (0, 1), Protocol())
     first, second, *_ = curve_table(curve, LAB.dataset.classes, Protocol()).rows
     assert "Cannot be fitted: petal width (cm) is 0.2 in every row of class setosa" in first[1]
     assert second == ["15†", *["0.0% (0/50)"] * 4]

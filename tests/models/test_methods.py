@@ -43,7 +43,7 @@ def test_posteriors_sum_to_one_in_any_order_of_rows(method):
 
 @each_method
 def test_quick_ways_equal_refitting(method):
-    learner = METHODS[method]()
+    learner = METHODS[method]().settled(SAMPLE)
     quick, plain = learner.leave_one_out(SAMPLE), Learner.leave_one_out(learner, SAMPLE)
     np.testing.assert_allclose(normalised(quick), normalised(plain), atol=1e-10)
     trained = [np.array([group[:9], group[20:29]]) for group in SAMPLE.groups]

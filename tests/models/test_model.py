@@ -128,7 +128,7 @@ def test_far_points_and_zero_priors():
         ({"y": [np.nan, *SPECIES[1:]]}, "missing label"),
         ({"y": pd.array([None, *SPECIES[1:]], dtype="string")}, "missing label"),
         ({"y": [9, *SPECIES[1:]]}, "Class 9 has only one row"),
-        ({"X": [["a"]] * 150}, "table of numbers"),
+        ({"X": [["a"], [1]] * 75}, "table of numbers"),
     ],
 )
 def test_bad_arguments(options, cause):

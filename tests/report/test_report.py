@@ -185,7 +185,13 @@ def test_a_chinese_report_has_no_english_words():
     labels = re.findall(r'"(?:text|name)": "([^"]*)"', charts)
     said = " ".join([re.sub("<math.*?</math>|<.*?>|&\\w+;", " ", html.body(document)), *labels])
     names = {"csv", "PNG", "SVG", "ROC", "AUC", "Chernoff", "Bhattacharyya", "Shapiro", "Wilk"}
-    assert set(re.findall("[A-Za-z]{3,}", said)) <= names | {"Agostino", "Pearson"}
+    assert set(re.findall("[A-Za-z]{3,}", said)) <= names | {
+        "Agostino",
+        "Pearson",
+        "Parzen",
+        "McNemar",
+        "Holm",
+    }
 
 
 def test_users_text_stays_text(tmp_path):

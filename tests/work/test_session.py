@@ -142,12 +142,12 @@ def test_a_test_file_for_an_example_is_own_data_too():
     assert session.study.files == (csv_file(TABLE),)
 
 
-def test_a_method_that_cannot_follow_the_rule_is_refused():
+def test_a_change_that_cannot_be_fitted_is_refused():
     session = Session()
-    session.propose(rule="hold")
-    session.propose(method="nearest-mean")
-    assert (session.study.settings.rule, session.study.settings.method) == ("hold", "gaussian")
-    assert "Choose another rule" in str(session.refused.refusal)
+    session.propose(bayesian=True)
+    session.propose(log=session.study.features)
+    assert (session.study.settings.bayesian, session.study.settings.log) == (True, ())
+    assert "Choose maximum likelihood" in str(session.refused.refusal)
 
 
 def test_a_further_file_keeps_the_rows_left_out_and_the_test_file():

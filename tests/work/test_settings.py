@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as pick
 
-from core import all_curves, classify, open_study, overview
+from core import all_curves, classify, compare, open_study, overview, tuning
 from core.analysis.estimation import estimate
 from core.analysis.evaluation import roc_curve, scored
 from core.analysis.normality import check_normality
@@ -25,7 +25,7 @@ from core.work.checks import without_stale_choices
 from core.work.examples import EXAMPLES
 from core.work.links import read_link
 from core.work.saved import contents_of, read_work, write_work
-from core.work.settings import STAGES, Belief, Lab, Stage
+from core.work.settings import STAGES, Belief, Lab, Rival, Stage
 from core.work.study import Study
 from core.work.work import Work
 from samples import HEADER, TABLE, csv_file, text, zipped
@@ -106,6 +106,18 @@ CHOICES = {
     "bayesian": [False, True],
     "unknown_variance": [False, True],
     "beliefs": [{}, {(WEIGHT, "男"): Belief(40, 0.1)}],
+    "categories": [(), (HEADER[0],)],
+    "width": [None, 9.0],
+    "window": ["gaussian", "box"],
+    "width_rule": ["fixed", "sqrt"],
+    "k": [5, 2],
+    "reduction": ["none", "condense"],
+    "components": [1, 2],
+    "iterations": [None, 1],
+    "alpha": [1, 0],
+    "log": [(), (WEIGHT,)],
+    "scale": ["none", "standard"],
+    "rivals": [(Rival("gaussian"),), (Rival("knn", {"k": "1"}),)],
     "priors": ["empirical", {"男": 0.1, "女": 0.9}],
     "rule": ["error", "risk"],
     "losses": [{}, {("男", "女"): 9}],
@@ -122,7 +134,7 @@ START = {name: values[0] for name, values in CHOICES.items()}
 def results(study):
     try:
         result = classify(study)
-    except Refusal as refusal:  # nearest mean under Neyman–Pearson
+    except Refusal as refusal:  # Bayesian means of logarithms
         return str(refusal)
     found = overview(result)
     return (
@@ -133,6 +145,8 @@ def results(study):
         roc_curve(result).area,
         [[o.errors.tolist() for o in curve.outcomes] for _protocol, curve in all_curves(result)],
         [(c.features, c.errors) for c in rank(study).candidates],
+        [(one.errors, one.log_loss) for one in compare(study).standings.values()],
+        (tuned := tuning(result)) and tuned.errors.tolist(),
         [r.p_value for r in check_normality(study).results.values()],
     )
 
@@ -142,7 +156,15 @@ def test_the_choices_cover_every_setting_that_can_change_a_result():
 
 
 @pytest.mark.parametrize(
-    "base", [{}, {"bayesian": True, "rule": "risk"}, {"rule": "hold"}], ids=str
+    "base",
+    [
+        {},
+        {"bayesian": True, "rule": "risk"},
+        {"rule": "hold"},
+        {"method": "parzen"},
+        {"method": "knn", "rule": "hold"},
+    ],
+    ids=str,
 )
 def test_each_single_change_gives_what_a_fresh_study_gives(base):
     start = open_study(FILE).changed(**START | base)

@@ -7,10 +7,11 @@ import streamlit as st
 from core.analysis import evaluation
 from core.analysis.classification import Classification
 from core.base.language import _
-from core.tables.titles import class_title, column_title
+from core.tables.titles import column_title
 from core.topics.blocks import Blocks
 from core.topics.errors import mistakes, rates, roc
 from core.topics.normality import MOST_PLOTS, normality
+from core.topics.tuning import choice_of_option
 from core.work.checks import USUAL_MOST_FOLDS
 from core.work.settings import LARGEST_SEED
 
@@ -18,13 +19,14 @@ from .. import controls
 from ..blocks import show
 from ..data.classes import choose_test_file
 from ..data.split import choose_test_rows
+from ..model_controls import positive_select
 from ..session import Session
 
 MOST_LISTED = 300
 
 
 def show_rates(session: Session, _result: Classification) -> None:
-    _show_tested(session, rates(session.study))
+    _show(session, rates(session.study))
     controls.fold(_("A separate test file"), "test", partial(choose_test_file, session))
     controls.fold(_("Rows set aside for testing"), "split", partial(choose_test_rows, session))
     controls.fold(_("Folds and seed"), "folds", partial(_folds, session))
@@ -51,10 +53,8 @@ def seed_box(session: Session) -> None:
     )
 
 
-def _show_tested(session: Session, blocks: Blocks) -> None:
-    with st.spinner(_("Testing the classifier…"), show_time=True):
-        found = list(blocks)
-    show(found, session.study.settings.view, session.confirmed)
+def _show(session: Session, blocks: Blocks) -> None:
+    show(blocks, session.study.settings.view, session.confirmed)
 
 
 def _choose_rows(session: Session, result: Classification) -> None:
@@ -68,27 +68,22 @@ def _choose_rows(session: Session, result: Classification) -> None:
 
 def show_mistakes(session: Session, result: Classification) -> None:
     _choose_rows(session, result)
-    _show_tested(session, mistakes(session.study, MOST_LISTED))
+    _show(session, mistakes(session.study, MOST_LISTED))
 
 
 def show_roc(session: Session, result: Classification) -> None:
-    classes = result.data.classes
     with st.container(horizontal=True):
-        controls.select(
-            _("Class against the rest"),
-            "positive",
-            classes[evaluation.positive_class(result)],
-            {each: class_title(each) for each in classes},
-            lambda name: session.change(positive=name),
-            width=220,
-        )
+        positive_select(session)
         _choose_rows(session, result)
-    # No spinner here: it would come and go above the live plot, which must stay mounted.
     show(roc(session.study), "roc", session.confirmed)
 
 
+def show_tuning(session: Session, _result: Classification) -> None:
+    _show(session, choice_of_option(session.study))
+
+
 def show_normality(session: Session, result: Classification) -> None:
-    features = result.data.features
+    features = session.study.numeric(result.data.features)
     if len(features) > MOST_PLOTS:
-        features = (st.selectbox(_("Feature"), features, format_func=column_title, width=300),)
-    _show_tested(session, normality(session.study, features))
+        features = [st.selectbox(_("Feature"), features, format_func=column_title, width=300)]
+    _show(session, normality(session.study, features))

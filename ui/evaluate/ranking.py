@@ -36,6 +36,8 @@ def show_ranking(session: Session, result: Classification) -> None:
         count=len(ranking.candidates),
         rows=len(data.used),
     )
+    if ranking.by_folds:
+        summary += " " + _("For this method, ten folds stand in for leave-one-out.")
     if ranking.unfitted:
         summary += " " + _("{count} more cannot be fitted.", count=ranking.unfitted)
     summary += " " + _("The rule is: {rule}.", rule=RULE_TITLES[study.settings.rule])
@@ -65,10 +67,14 @@ def show_ranking(session: Session, result: Classification) -> None:
             last.button(
                 _("In use") if in_use else _("Apply"),
                 key=f"apply{place}",
-                on_click=partial(session.propose, features=features, **_options(learner)),
+                on_click=partial(session.propose, features=features, **_options(learner.core)),
                 disabled=in_use,
             )
 
 
 def _options(learner: Learner) -> dict[str, Any]:
-    return {name: getattr(learner, name) for name in learner.options() if name in STAGES}
+    return {
+        name: getattr(learner, name)
+        for name in learner.options()
+        if name in STAGES and name != "method"
+    }

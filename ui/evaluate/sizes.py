@@ -36,9 +36,13 @@ def _lab_controls(session: Session, result: Classification) -> None:
 
     rows = training_size.rows_of(result)
     pairs = product(training_size.SPLITS, training_size.SCORES)
-    titles = {pair: str(training_size.protocol_title(Protocol(*pair, rows))) for pair in pairs}
+    titles = {
+        pair: str(training_size.protocol_title(Protocol(*pair, rows)))
+        for pair in pairs
+        if pair[1] != "test" or session.study.has_test or pair in lab.protocols
+    }
     with st.container(horizontal=True):
-        typed = ", ".join(map(str, training_size.sizes_of(result)))
+        typed = ", ".join(map(str, training_size.sizes_of(session.study)))
         controls.checked_text(
             session,
             _("Training sizes N, for each class"),

@@ -7,12 +7,15 @@ import streamlit as st
 
 from core.analysis.check_number.quantities import QUANTITIES, SHARES, Question, Tested
 from core.analysis.check_number.search import Explanation, Finding, check
+from core.analysis.classification import usual_values
 from core.analysis.edits import points_of
 from core.analysis.evaluation import way_title
 from core.base.display import number
 from core.base.language import Refusal, Text, _
 from core.tables.titles import class_title, column_title
 from core.topics.blocks import Summary, Table
+from core.work.matrices import read_value
+from core.work.settings import Point
 
 from .. import controls
 from ..blocks import show
@@ -78,32 +81,34 @@ def _ask(session: Session) -> Question:
     if quantity in SHARES:
         return Question(quantity, name)
     columns = feature_titles(session)
+    features = study.numeric(study.features) or [study.estimated]
     if quantity != "covariance":
         return Question(quantity, name, (pick(_("Feature"), "feature", columns, study.estimated),))
-    first = pick(_("Feature x₁"), "first", columns, study.features[0])
-    second = pick(_("Feature x₂"), "second", columns, study.features[:2][-1])
+    first = pick(_("Feature x₁"), "first", columns, features[0])
+    second = pick(_("Feature x₂"), "second", columns, features[:2][-1])
     return Question(quantity, name, tuple(dict.fromkeys((first, second))))
 
 
-def _ask_point(session: Session) -> tuple[float, ...]:
-    study, asked = session.study, session.asked
-    [usual, *_others] = points_of(study) or [study.dataset.moments.means.mean(axis=0).round(2)]
-    point = []
-    for name, default in zip(study.features, usual, strict=True):
-        key = f"at {name}"
-        point.append(value := float(asked.get(key, default)))
-        controls.bound(
-            st.number_input,
-            markdown(Text("{text}", text=column_title(name))),
-            key,
-            value,
-            partial(asked.__setitem__, key),
-            min_value=-1e15,
-            max_value=1e15,
-            format="%g",
-            step=1.0,
-            width=150,
+def _ask_point(session: Session) -> Point:
+    study, asked, data = session.study, session.asked, session.study.dataset
+    means = enumerate(usual_values(data).tolist())
+    [usual, *_others] = points_of(study) or [
+        [data.levels[j][int(v)] if j in data.levels else v for j, v in means]
+    ]
+    point: list[str | float] = []
+    for j, (name, default) in enumerate(zip(study.features, usual, strict=True)):
+        key, label = f"at {name}", markdown(Text("{text}", text=column_title(name)))
+        value: Any = asked.get(key)
+        levels = data.levels.get(j)
+        point.append(
+            value := value if (value in levels if levels else isinstance(value, float)) else default
         )
+        if levels:
+            titles: dict[Any, str] = dict(zip(levels, levels, strict=True))
+            controls.select(label, key, value, titles, partial(asked.__setitem__, key), width=150)
+        else:
+            take = partial(lambda key, text: asked.update({key: read_value(text.strip())}), key)
+            controls.checked_text(session, label, key, number(value, 12), take, width=150)
     return tuple(point)
 
 

@@ -86,7 +86,7 @@ def _choose(session: Session) -> None:
         format_func=LANGUAGES.__getitem__,
         required=True,
     )
-    chosen, names = contents.sections_of(study), list(contents.SECTIONS)
+    chosen, names = contents.sections_of(study), contents.sections_that_apply(study)
     half = len(names) // 2
     for column, part in zip(st.columns(2, gap="xsmall"), (names[:half], names[half:]), strict=True):
         with column, st.container(gap="xxsmall"):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,8 +11,10 @@ from ...base.arrays import Floats, Integers
 from ...base.language import Refusal, Text
 from ...base.lazy import lazy
 from ...models.classifier import normalised
-from ...models.gaussian.learner import COVARIANCE_TITLES, COVARIANCES, Covariance, Gaussian, divisor
+from ...models.gaussian.learner import Gaussian
 from ...models.learner import Learner
+from ...models.neighbours.learner import Neighbours
+from ...models.parzen.learner import Parzen
 from ...stats.losses import decide
 from ...stats.priors import GivenPriors, resolve_priors
 from ...stats.sample import Sample
@@ -23,6 +24,7 @@ from ...work.study import Study
 from ..classification import Classification, classify, learner_for
 from ..estimation import Estimate, estimate
 from ..evaluation import scored
+from .models import divisors, learner_ways, method_ways
 from .rows import NO_CLASS, Causes, Ways
 
 Quantity: TypeAlias = Literal[
@@ -43,6 +45,8 @@ QUANTITIES: dict[Quantity, Text] = {
 SHARES = ("prior", "posterior", "error_rate")
 DEVIATION = Text("the standard deviation in place of the variance")
 UNCLEANED = Text("priors divided by the count of rows before cleaning")
+OWN_NEIGHBOUR = Text("each row counted as its own neighbour")
+NOT_OWN_NEIGHBOUR = Text("no row counted as its own neighbour")
 FAULTY_COUNTED = Text("rows with a blank or faulty feature counted too")
 
 
@@ -73,31 +77,16 @@ class Worker:
         return self.study.labelled.classes.index(self.question.name)
 
     @lazy
-    def _divisors(self) -> Ways[int]:
-        own = self.study.settings.ddof
-        return [((), own), ((Text("divisor {divisor}", divisor=divisor(1 - own)),), 1 - own)]
-
-    @lazy
     def _learners(self) -> Ways[Learner]:
-        """The study's own model, and those with another divisor or another kind of covariance."""
-        single = self.question.quantity == "variance"
-        own = (
-            Gaussian(ddof=self.study.settings.ddof)
-            if single
-            else learner_for(self.study, self.columns)
-        )
-        if not isinstance(own, Gaussian):
-            return [((), own)]
-        kinds: Ways[Covariance] = [((), own.covariance)]
-        for kind in ("full", "shared") if single else COVARIANCES:
-            if kind != own.covariance:
-                kinds.append(
-                    ((Text("covariance kind: {kind}", kind=COVARIANCE_TITLES[kind]),), kind)
-                )
-        return [
-            (first + second, replace(own, covariance=kind, ddof=ddof))
-            for (first, ddof), (second, kind) in product(self._divisors, kinds)
-        ]
+        """The study's own model, and those with the usual slips."""
+        if self.question.quantity in ("posterior", "error_rate"):
+            return learner_ways(self._result.learner, bool(self._result.data.levels))
+        if self.question.quantity == "covariance" and isinstance(
+            own := learner_for(self.study, self.columns), Gaussian
+        ):
+            return method_ways(own)
+        ways = method_ways(Gaussian(ddof=self.study.settings.ddof))
+        return [way for way in ways if vars(way[1])["covariance"] in ("full", "shared")]
 
     @lazy
     def _priors(self) -> Ways[GivenPriors]:
@@ -112,7 +101,7 @@ class Worker:
         if question.quantity == "bayesian_mean":
             estimate(self.study, self.columns[0])
         elif question.quantity == "posterior":
-            self._result.model.explain(question.point)
+            self._result.model.coded.explain(self._result.data.coded([question.point]))
         elif question.quantity == "error_rate":
             scored(self._result, question.tested)
             if test and question.name and self._index not in true_codes(test, self._result.data):
@@ -126,7 +115,13 @@ class Worker:
         if min(map(len, groups)) < 2:
             return
         columns = [self.study.labelled.screened(name).values[rows] for name in self.columns]
-        sample = Sample(np.array(columns).T, groups, np.array(classes), self.columns)
+        sample = Sample(
+            np.array(columns).T,
+            groups,
+            np.array(classes),
+            self.columns,
+            self.study.using(self.columns).levels,
+        )
         with suppress(Refusal):
             match self.question.quantity:
                 case "mean":
@@ -154,7 +149,7 @@ class Worker:
     def _bayesian_means(self, values: Floats) -> Values:
         [feature], name = self.columns, self.study.labelled.classes[self._index]
         own, belief = self._estimate, self.study.settings.beliefs.get((feature, name), Belief())
-        for causes, ddof in self._divisors:
+        for causes, ddof in divisors(self.study.settings.ddof):
             variance = float(values.var(ddof=ddof))
             given = belief.known_variance or own.unknown_variance or not variance
             known = own.assumed.known_variance if given else variance
@@ -187,22 +182,41 @@ class Worker:
         question, result = self.question, self._result
         points, truth = sample.rows, codes
         if question.quantity == "posterior":
-            points = np.array([question.point])
+            points = result.data.coded([question.point])
         elif question.tested == "test" and (test := self.study.test):
-            points, truth = test.X, true_codes(test, result.data)
+            points, truth = test.values, true_codes(test, result.data)
         counted = truth == self._index if question.name else np.ones(len(truth), dtype=bool)
         shares = [(c, resolve_priors(p, sample.classes, sample.counts)) for c, p in self._priors]
-        rows = np.concatenate(sample.groups)
-        known = Sample.of(sample.rows[rows], codes[rows])
+        rows = np.sort(sample.used)
+        known = replace(
+            sample, rows=sample.rows[rows], groups=[*map(rows.searchsorted, sample.groups)]
+        )
+        for causes, likelihoods in self._scores(known, rows, points):
+            for third, priors in shares if counted.any() else ():
+                scores = likelihoods + np.log(priors)[:, None]
+                if question.quantity == "posterior":
+                    value = normalised(scores)[self._index, 0]
+                else:
+                    value = (decide(scores, result.model.losses) != truth)[counted].mean()
+                yield causes + third, float(value)
+
+    def _scores(
+        self, known: Sample, rows: Integers, points: Floats
+    ) -> Iterator[tuple[Causes, Floats]]:
+        """The log densities at the points, in each way. `rows` are those that are trained on."""
+        way = self.question.tested if self.question.quantity == "error_rate" else None
+        is_local = isinstance(self._result.learner.core, Neighbours | Parzen)
         for causes, learner in self._learners:
             with suppress(Refusal):
-                likelihoods = learner.fit(known).log_densities(points).T
-                if question.quantity == "error_rate" and question.tested == "leave_one_out":
-                    likelihoods[:, rows] = learner.leave_one_out(known)
-                for third, priors in shares if counted.any() else ():
-                    scores = likelihoods + np.log(priors)[:, None]
-                    if question.quantity == "posterior":
-                        value = normalised(scores)[self._index, 0]
-                    else:
-                        value = (decide(scores, result.model.losses) != truth)[counted].mean()
-                    yield causes + third, float(value)
+                seen = learner.fit(known).log_densities(points).T
+                if way != "leave_one_out":
+                    yield causes, seen
+                if way == "leave_one_out" or (way == "training" and is_local):
+                    unseen = seen.copy()
+                    unseen[:, rows] = learner.leave_one_out(known)
+                    yield (
+                        (causes if way == "leave_one_out" else (*causes, NOT_OWN_NEIGHBOUR)),
+                        unseen,
+                    )
+                if way == "leave_one_out" and is_local:
+                    yield (*causes, OWN_NEIGHBOUR), seen

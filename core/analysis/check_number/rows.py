@@ -79,7 +79,16 @@ def _cleanings(study: Study, columns: Sequence[str]) -> Ways[Labelled]:
     if cleaning.drop_unusual:
         unusual.append(((Text("values beyond 3σ kept"),), False))
     ways = [
-        (a + b, Labelled(study.table, study.label, replace(c, drop_unusual=d), study.split))
+        (
+            a + b,
+            Labelled(
+                study.table,
+                study.label,
+                replace(c, drop_unusual=d),
+                study.split,
+                categories=study.settings.categories,
+            ),
+        )
         for (a, c), (b, d) in product(wild, unusual)
     ]
     # A way that leaves the same cells out as an earlier one would only repeat its search.
@@ -124,7 +133,8 @@ def _column_groups(study: Study, own: Sequence[str]) -> list[tuple[str, ...]]:
     usable = study.all_measurements.features
     sets = (study.features, study.usual_features, own, usable)
     groups = (
-        tuple(n for n in study.table.columns if n in s and n in (*usable, *own)) for s in sets
+        tuple(study.numeric(n for n in study.table.columns if n in s and n in (*usable, *own)))
+        for s in sets
     )
     return list(dict.fromkeys(filter(None, groups)))
 

@@ -11,7 +11,7 @@ from ...base.arrays import Flags, Floats, Integers, as_floats
 from ...base.language import Refusal, Text
 from ...stats.moments import Moments
 from ...stats.sample import Sample
-from ..learner import Fits, Learner
+from ..learner import ONE_ROW, Fits, Learner
 from .bayesian import MeanPriors
 from .forms import Forms, standardise
 from .leave_one_out import quick_leave_one_out
@@ -66,6 +66,14 @@ class Gaussian(Learner):
             raise self.refusal(moments, sample.classes.tolist(), sample.features)
         return Gaussians(*self.gaussians(moments, covariances))
 
+    @property
+    def minds_units(self) -> bool:
+        return self.covariance == "spherical"
+
+    @property
+    def most_refits(self) -> None:
+        return None
+
     def formulas(self) -> list[str]:
         lines = [
             r"\mu_i = \frac1{N_i} {\sum_k x_k}, \quad "
@@ -101,7 +109,7 @@ class Gaussian(Learner):
         logs = quick_leave_one_out(sample, self)
         if (hard := np.isnan(logs.sum(axis=0))).any():
             folds = np.where(hard, np.arange(len(hard)), -1)
-            logs[:, hard] = self.cross_validate(sample, folds, Text("one row"))[:, hard]
+            logs[:, hard] = self.cross_validate(sample, folds, ONE_ROW)[:, hard]
         return logs
 
     def fit_each(self, sample: Sample, trained: Sequence[Integers]) -> Fits:

@@ -1,7 +1,7 @@
 """Gaussian likelihoods, and the classifier that shows their parameters."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,7 @@ from ...base.arrays import FEWEST_BLOCK_ROWS, Floats, as_floats, frozen, require
 from ...base.language import Text
 from ...base.lazy import lazy
 from ..classifier import Classifier
+from ..likelihoods import Axes, Likelihoods, grid_points
 from .forms import Forms
 from .quadratic import chi_square_tail
 
@@ -19,7 +20,7 @@ FAR_FROM_ALL = Text("far from every class")
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussians:
+class Gaussians(Likelihoods):
     means: Floats  # (k, d)
     covariances: Floats  # (k, d, d)
 
@@ -37,6 +38,15 @@ class Gaussians:
 
     def log_densities(self, points: Floats) -> Floats:
         return self.forms.compared(points).T
+
+    def parameters(self) -> dict[str, Any]:
+        return {"means": self.means.tolist(), "covariances": self.covariances.tolist()}
+
+    def on_grid(self, axes: Axes) -> Floats:
+        """With many features, holding all but two of them first is much quicker."""
+        if len(axes) < 3 or max(map(len, axes[2:])) > 1:
+            return self.forms.log_density(grid_points(axes))
+        return self.forms.sliced(np.concatenate(axes[2:])).log_density(grid_points(axes[:2]))
 
 
 @dataclass(frozen=True, eq=False)

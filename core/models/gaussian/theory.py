@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.arrays import Floats, frozen
 from ...base.language import Refusal
+from ..classifier import Classifier
 from .model import Model
 from .quadratic import Ratio
 from .simulation import between_pairs, simulated_error
@@ -90,10 +91,14 @@ def holding_losses(priors: Floats, held: int, log_thresholds: Floats) -> Floats:
     return losses
 
 
-def neyman_pearson(model: Model, held: int, rate: float) -> Model:
-    """The model that misclassifies class `held` at `rate`, and the other as seldom as it can."""
+def require_two_classes(model: Classifier) -> None:
     if len(model.classes) != 2:
         raise Refusal("The Neyman–Pearson rule needs two classes. Switch the others off.")
+
+
+def neyman_pearson(model: Model, held: int, rate: float) -> Model:
+    """The model that misclassifies class `held` at `rate`, and the other as seldom as it can."""
+    require_two_classes(model)
     if not HELD_RATE_LIMITS[0] <= rate <= HELD_RATE_LIMITS[1]:
         raise Refusal("The error rate to hold must be between 0.000001 and 0.999999.")
     ratio = Ratio.of(model.forms, held, 1 - held)

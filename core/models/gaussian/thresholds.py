@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...base.arrays import Floats
+from ..classifier import changes_along
 from .model import Model
 
 SCAN = np.linspace(-12, 12, 1201)  # standard deviations around each mean
@@ -44,12 +45,6 @@ def thresholds(model: Model) -> Floats:
         found = crossings(means, variances, model.log_weights)
         return np.unique(found[np.isfinite(found)])
     # Under a general loss table no formula gives them.
-    grid = np.unique(means[:, None] + np.sqrt(variances)[:, None] * SCAN)
-    decisions = model.decide(grid)
-    changes = np.flatnonzero(np.diff(decisions))
-    low, high = grid[changes], grid[changes + 1]
-    for _ in range(50):
-        middle = (low + high) / 2
-        before = model.decide(middle) == decisions[changes]
-        low, high = np.where(before, middle, low), np.where(before, high, middle)
-    return high
+    return changes_along(
+        model.decide, np.unique(means[:, None] + np.sqrt(variances)[:, None] * SCAN)
+    )

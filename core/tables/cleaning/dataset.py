@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from itertools import filterfalse, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 from ...base.arrays import Floats, Integers
 from ...base.language import Refusal, Text
 from ...base.lazy import lazy
+from ...stats.inputs import wrong_size
+from ...stats.levels import Levels, level_name
 from ...stats.moments import Moments
 from ...stats.sample import Sample
 from ..cells import NUMBER, UNSTORED, number_text
 from ..layout.table import Table
 from ..reasons import Reason
+from ..spelling import class_key
 from .labelled import Labelled
 
 WHOLE_ROW = ""
+UNSEEN = "?"  # a test row's level that no training row has
 
 
 class Note(NamedTuple):
@@ -72,8 +76,47 @@ class Dataset:
         return tested if self.set_aside else len(self.table) - tested
 
     @lazy
-    def X(self) -> Floats:
-        """Shape (rows, features)."""
+    def levels(self) -> Levels:
+        """Of the features that are categories."""
+        named = ((j, n) for j, n in enumerate(self.features) if self.labelled.is_category(n))
+        return {j: self.labelled.category(name).levels for j, name in named}
+
+    @property
+    def X(self) -> NDArray[Any]:
+        """Shape (rows, features). A category's cells are the names of its levels."""
+        cells = self.values.astype(object) if self.levels else self.values
+        for j, levels in self.levels.items():
+            cells[:, j] = np.array([*levels, UNSEEN])[self.values[:, j].astype(np.intp)].tolist()
+        return cells
+
+    def coded(self, points: Sequence[Sequence[str | float]]) -> Floats:
+        """Typed or stored points, as rows like those of `values`."""
+        rows = np.empty((len(points), len(self.features)))
+        for row, point in zip(rows, points, strict=True):
+            if len(point) != len(row):
+                raise wrong_size(len(row), len(point))
+            row[:] = [self._coded(j, value) for j, value in enumerate(point)]
+        return rows
+
+    def _coded(self, column: int, value: str | float) -> float:
+        if column not in self.levels:
+            if isinstance(value, str):
+                raise Refusal("{word} is not a number.", word=value)
+            return value
+        name, levels = level_name(value), self.levels[column]
+        places = self.labelled.category(self.features[column]).places
+        if (place := levels.index(name) if name in levels else places.get(class_key(name))) is None:
+            raise Refusal(
+                "{feature} has no level {name}. Choose from: {names}.",
+                feature=self.features[column],
+                name=name,
+                names=levels,
+            )
+        return place
+
+    @lazy
+    def values(self) -> Floats:
+        """As X, but all numbers: a category's cells are indices into its levels."""
         columns = np.empty((len(self.features), len(self.used)))
         for name, column in zip(self.features, columns, strict=True):
             self.labelled.screened(name).values.take(self.used, out=column, mode="clip")
@@ -100,7 +143,7 @@ class Dataset:
 
     @lazy
     def sample(self) -> Sample:
-        return Sample(self.X, self.groups, np.array(self.classes), self.features)
+        return Sample(self.values, self.groups, np.array(self.classes), self.features, self.levels)
 
     @lazy
     def moments(self) -> Moments:
@@ -118,13 +161,15 @@ class Dataset:
     @lazy
     def repeated(self) -> int:
         """How many rows equal an earlier one in class and features."""
-        return len(self.X) - len(np.unique(self.fingerprints(self.features)))
+        return len(self.used) - len(np.unique(self.fingerprints(self.features)))
 
     def fingerprints(self, columns: Sequence[str]) -> NDArray[np.uint64]:
         """A 64-bit hash of each row's class and its numbers in these columns."""
         hashes = np.array([hash(name) for name in self.classes]).view(np.uint64)[self.codes]
         for name in columns:
-            bits = (self.table.columns[name].numbers.values[self.used] + 0.0).view(np.uint64)
+            is_level = name in self.features and self.labelled.is_category(name)
+            cells = self.labelled.category(name) if is_level else self.table.columns[name].numbers
+            bits = (cells.values[self.used] + 0.0).view(np.uint64)
             hashes = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + bits
             hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x94D049BB133111EB)
         return hashes
@@ -188,7 +233,7 @@ class Dataset:
         for index in np.flatnonzero(respelled):
             name = self.classes[labelled.labels.codes[index]]
             yield self.note(int(index), labelled.label, Text("read as {value}", value=name))
-        for name in self.features:
+        for name in filterfalse(labelled.is_category, self.features):
             column = self.table.columns[name]
             readable = labelled.has_class & (column.numbers.reasons == 0)
             for index in np.flatnonzero(readable & (column.cells.codes != NUMBER)):

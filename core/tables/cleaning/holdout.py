@@ -61,6 +61,8 @@ def feature_columns(table: Table, training: Dataset) -> tuple[str, ...]:
     """The columns of another file that hold the training features."""
     if any(_headings(table)) and any(_headings(training.table)):
         own = _by_heading(table, training)
+    elif training.levels:
+        own = _by_position(table, training)
     else:
         own = _by_values(table, training)
     if missing := [feature for feature in training.features if feature not in own]:
@@ -79,6 +81,14 @@ def _by_heading(table: Table, training: Dataset) -> dict[str, str]:
     return {trained[place]: name for place, name in pairs if place is not None}
 
 
+def _by_position(table: Table, training: Dataset) -> dict[str, str]:
+    """The file may have all the training columns, all but the class, or just the features."""
+    every, theirs = ([n for n in t.columns if n != t.part_column] for t in (training.table, table))
+    layouts = (every, [n for n in every if n != training.labelled.label], training.features)
+    fitting = (ours for ours in layouts if len(ours) == len(theirs))
+    return dict(zip(next(fitting, ()), theirs, strict=False))
+
+
 def _by_values(table: Table, training: Dataset) -> dict[str, str]:
     """Where either file has no header: by position if the values fit there, else by the values."""
     numeric = [
@@ -87,7 +97,7 @@ def _by_values(table: Table, training: Dataset) -> dict[str, str]:
         if column.is_numeric and name != table.part_column
     ]
     medians = np.array([np.nanmedian(table.columns[name].sample_values) for name in numeric])
-    means, deviations = training.X.mean(axis=0), training.X.std(axis=0)
+    means, deviations = training.values.mean(axis=0), training.values.std(axis=0)
     misfits = np.abs(medians - means[:, None]) / np.where(deviations, deviations, 1)[:, None]
     theirs = [name for name in numeric if not table.columns[name].is_identifier]
     fits = (misfits < FITTING_SIGMAS) & np.isin(numeric, theirs)  # (features, numeric columns)
@@ -162,7 +172,10 @@ def _label(
         missing={own[n]: (*codes,) for n, codes in training.labelled.missing.items() if n in own},
     )
     body = {own[name] for name in training.labelled.body if name in own}
-    return Labelled(table, column.name, rules, known=known, body=body), features
+    trained = {
+        features[j]: training.labelled.category(training.features[j]) for j in training.levels
+    }
+    return Labelled(table, column.name, rules, known=known, body=body, trained=trained), features
 
 
 def _headings(table: Table) -> list[str]:

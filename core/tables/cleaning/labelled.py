@@ -16,6 +16,7 @@ from ..layout.column import Column
 from ..layout.table import Table
 from ..reasons import Reason
 from . import doubtful
+from .categories import Category, read_category
 from .labels import LabelRules, read_labels
 from .split import Split
 
@@ -79,8 +80,15 @@ class Labelled:
         split: Split | None = None,
         known: Mapping[str, str] | None = None,
         body: Collection[str] | None = None,
+        categories: Collection[str] = (),
+        trained: Mapping[str, Category] | None = None,
     ) -> None:
-        """A test file is given the classes and the body measurements of its training data."""
+        """Columns of words are categories, and so are the columns of codes in `categories`.
+
+        A test file is given the classes, body measurements and categories of its training data.
+        """
+        self._coded, self._trained = categories, trained
+        self._categories: dict[str, Category] = {}
         self.table, self.label, self.cleaning, self.split = table, label, cleaning, split
         self.body = doubtful.body_columns(table, table.columns[label]) if body is None else body
         self.missing: dict[str, list[str]] = {}
@@ -124,6 +132,21 @@ class Labelled:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 list(pool.map(self.screened, names))
 
+    def is_category(self, name: str) -> bool:
+        if self._trained is not None:
+            return name in self._trained
+        return name in self._coded or not self.table.columns[name].is_numeric
+
+    def category(self, name: str) -> Category:
+        if name not in self._categories:
+            self._categories[name] = read_category(
+                self.table.columns[name],
+                self.has_class,
+                self.missing.get(name, ()),
+                self._trained[name] if self._trained else None,
+            )
+        return self._categories[name]
+
     def screened(self, name: str) -> Screened:
         if name not in self._screened:
             self._screened[name] = self._screen(self.table.columns[name])
@@ -137,6 +160,9 @@ class Labelled:
         return usable
 
     def _screen(self, column: Column) -> Screened:
+        if self.is_category(column.name):
+            found = self.category(column.name)
+            return Screened(found.values, found.reasons, np.zeros_like(found.reasons))
         require_decided(self.table, column.name)
         values, reasons, _ = column.numbers
         suspect = self._suspects(column)

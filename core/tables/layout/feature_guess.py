@@ -9,7 +9,7 @@ from ..cells import BLANK
 from ..units import split_header
 from ..vocabulary import HEIGHT, IDENTIFIER, WEIGHT, fold
 from .column import Column
-from .roles import is_bookkeeping, is_named_class
+from .roles import holds_labels, is_bookkeeping, is_named_class
 from .table import Table
 
 TOY_ROWS = 20
@@ -21,6 +21,17 @@ def numeric_columns(table: Table, label: str) -> list[str]:
         name
         for name, column in table.columns.items()
         if name not in (label, table.part_column) and column.is_numeric
+    ]
+
+
+def category_columns(table: Table, label: str, ignored: Collection[str] = ()) -> list[str]:
+    """The columns of a few repeated words, which could be features as categories."""
+    return [
+        name
+        for name, column in table.columns.items()
+        if name not in (label, table.part_column, *ignored)
+        if not (column.is_numeric or column.is_identifier or is_bookkeeping(column))
+        if holds_labels(column)
     ]
 
 

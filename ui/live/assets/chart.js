@@ -111,6 +111,10 @@ export class Chart {
     this.Plotly.relayout(this.plot, Object.fromEntries(this.home.map(([name, range]) => [`${name}.range`, [...range]])));
   }
 
+  ranges() {
+    return ["xaxis", "yaxis"].map((name) => [...this.plot._fullLayout[name].range]);
+  }
+
   size() {
     return { width: Math.max(this.node.clientWidth, 100), height: Math.max(this.node.clientHeight, 100) };
   }
@@ -188,8 +192,9 @@ export class Chart {
   within(pen, axes, paint) {
     const frame = this.frame(axes);
     clip(pen, frame);
-    paint(frame);
+    const painted = paint(frame);
     pen.restore();
+    return painted;
   }
 
   /** Widens the view, if need be, to show a point. */

@@ -19,11 +19,24 @@ export function glyph({ glyph: mark, colour }) {
   return mark && element("span", { class: "bl-glyph", style: `color:${colour}`, "aria-hidden": true }, mark);
 }
 
-export function unpack(base64) {
+function bytesOf(base64) {
   const bytes = atob(base64);
   const buffer = new Uint8Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) buffer[i] = bytes.charCodeAt(i);
-  return new Float64Array(buffer.buffer);
+  return buffer;
+}
+
+export const unpack = (base64) => new Float64Array(bytesOf(base64).buffer);
+
+const TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array };
+
+/** Replaces each zipped entry, of a scene's values or of a slider's tracks, by its typed array. */
+export function inflate(entries) {
+  const zipped = Object.entries(entries).filter(([, value]) => value?.zip);
+  return zipped.map(async ([key, { zip, type }]) => {
+    const stream = new Blob([bytesOf(zip)]).stream().pipeThrough(new DecompressionStream("deflate"));
+    entries[key] = new TYPES[type](await new Response(stream).arrayBuffer());
+  });
 }
 
 const STYLES = {
@@ -43,7 +56,7 @@ const STYLES = {
   },
   signed(value) {
     const size = Math.abs(value);
-    return (value < 0 ? "−" : "+") + (size < 1e6 ? size.toFixed(3) : size.toExponential(2));
+    return (value < 0 ? "−" : "+") + (size > 1e299 ? "∞" : size < 1e6 ? size.toFixed(3) : size.toExponential(2));
   },
 };
 
@@ -76,6 +89,11 @@ export function numberBox(attributes, accepts, hint) {
     return good ? value : undefined;
   };
   return { box, problem, read, flag };
+}
+
+export function levelList(name, levels, attributes = {}) {
+  const options = levels.map((level) => element("option", { value: level }, level));
+  return element("select", { class: "bl-box", "aria-label": name, title: name, ...attributes }, ...options);
 }
 
 /** A parcel from ui.components. */

@@ -29,7 +29,7 @@ export function enableHandles(plot) {
   };
   const handleAt = (event) => {
     const model = plot.chart.ready && plot.points?.model;
-    if (!model) return undefined;
+    if (!model || model.field) return undefined;
     const [[across, down], frame] = [pointer(event), plot.chart.frame()];
     return model.classes.findLast((entry) => {
       const [x, y] = placeOf(entry, frame, model.size);

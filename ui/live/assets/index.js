@@ -1,7 +1,7 @@
 // The live plot: shows a scene from core.figures, and reports the visitor's edits.
 
 import { Chart } from "./chart.js";
-import { element, unwrap } from "./dom.js";
+import { element, inflate, unwrap } from "./dom.js";
 import { enableHandles } from "./handles.js";
 import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
@@ -11,6 +11,7 @@ import { Points } from "./points.js";
 // a moment. A plot therefore outlives its mount briefly, with its zoom, and is put back.
 const GRACE = 3000; // milliseconds
 const FRAME = 17;
+const ZOOM_PAUSE = 150;
 const plots = new Map();
 // Edits that the server has not yet confirmed. Each message carries all of them, and they outlive
 // a page, so none is lost when Streamlit merges reruns. Each new scene has them laid over it.
@@ -27,7 +28,7 @@ class LivePlot {
         this.repaint();
       },
     };
-    const paintInto = (pen) => paintScene(pen, this.chart, this.scene, this.values, this.points);
+    const paintInto = (pen) => paintScene(pen, this.chart, this.scene, this.values, this.points, !this.isHeld);
     this.chart = new Chart(this.hooks.repaint, () => this.points?.doubleClick(), paintInto);
     enableHandles(this); // before the points listen, since a mean comes first
     this.panel = new Panel(this.hooks);
@@ -48,8 +49,14 @@ class LivePlot {
 
   async load({ scene, confirmed, height }, report) {
     this.report = report;
-    pending = pending.filter(({ number }) => number > confirmed);
     this.node.dataset.settled = false;
+    const tracks = scene.panel.flatMap(({ items }) => items).map((item) => item.tracks ?? {});
+    const unzipping = [scene.values, ...tracks].flatMap(inflate);
+    this.arriving = scene;
+    if (unzipping.length) await Promise.all(unzipping);
+    if (this.arriving !== scene) return;
+    this.arriving = undefined;
+    pending = pending.filter(({ number }) => number > confirmed);
     this.node.classList.toggle("bl-still", !scene.panel.length);
     this.node.style.height = height ? `${height}px` : "";
     this.panel.load(scene);
@@ -106,12 +113,34 @@ class LivePlot {
   paint() {
     this.chart.paintInto(this.chart.freshPen());
     this.panel.update(this.values);
-    const isHeld = this.panel.sliders.some(({ held }) => held !== undefined);
-    const settled = String(!isHeld && !(this.panel.sliders.length && pending.length));
+    this.followZoom();
+    const isWaiting = this.arriving || this.zooming || (this.panel.sliders.length && pending.length);
+    const settled = String(!this.isHeld && !isWaiting);
     if (this.node.dataset.settled !== settled) this.node.dataset.settled = settled;
   }
 
+  get isHeld() {
+    return this.panel.sliders.some(({ held }) => held !== undefined);
+  }
+
+  /** A grid covers only the part of the plane in view, so a zoom or a pan asks for a new one. */
+  followZoom() {
+    clearTimeout(this.zooming);
+    this.zooming = undefined;
+    const { view, classifier } = this.scene;
+    const sent = classifier?.grid?.frame;
+    const shown = sent && this.chart.ranges().slice(0, sent.length);
+    if (String(sent) === String(shown)) this.asked = undefined;
+    else if (String(shown) !== this.asked) {
+      this.zooming = setTimeout(() => {
+        [this.zooming, this.asked] = [undefined, String(shown)];
+        this.send(["zoom", view], shown);
+      }, ZOOM_PAUSE);
+    }
+  }
+
   destroy() {
+    clearTimeout(this.zooming);
     this.chart.destroy();
     this.node.remove();
   }

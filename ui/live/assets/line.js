@@ -1,24 +1,27 @@
 // Paints a classifier on one feature: weighted densities, posteriors, thresholds, the error area.
 
 import { format } from "./dom.js";
-import { answerAt, winnerAt } from "./forms.js";
 import { stroke } from "./marks.js";
+import { answerAt, pointAt, winnerAt } from "./model.js";
 
 const STEP = 2; // pixels between samples
 const LABEL_WIDTH = 64;
+const MOST_LABELS = 6;
+
+const winnerOn = (model, x) => winnerAt(model, pointAt(model, [x]));
 
 /** The values on both sides of each place in view where the decision changes. */
 function changes(model, frame, step) {
   const found = [];
-  let [start, before] = [frame.xAt(frame.left), winnerAt(model, [frame.xAt(frame.left)])];
+  let [start, before] = [frame.xAt(frame.left), winnerOn(model, frame.xAt(frame.left))];
   for (let pixel = step; pixel < frame.width + step; pixel += step) {
     const x = frame.xAt(frame.left + pixel);
-    const now = winnerAt(model, [x]);
+    const now = winnerOn(model, x);
     if (now !== before) {
       let [low, high] = [start, x];
       for (let halving = 0; halving < 30; halving++) {
         const middle = (low + high) / 2;
-        if (winnerAt(model, [middle]) === before) low = middle;
+        if (winnerOn(model, middle) === before) low = middle;
         else high = middle;
       }
       found.push([low, high]);
@@ -33,7 +36,7 @@ export function sampleLine(model, frame) {
   const sides = changes(model, frame, STEP);
   const even = Array.from({ length: frame.width / STEP + 2 }, (_, index) => frame.xAt(frame.left + index * STEP));
   const places = [...even, ...sides.flat()].sort((a, b) => a - b);
-  return { samples: places.map((x) => ({ x, ...answerAt(model, [x]) })), cuts: sides.map(([, high]) => high) };
+  return { samples: places.map((x) => ({ x, ...answerAt(model, pointAt(model, [x])) })), cuts: sides.map(([, high]) => high) };
 }
 
 function rule(pen, frame, cuts) {
@@ -62,7 +65,7 @@ export function paintDecisions(pen, frame, model, { samples, cuts }, theme) {
   const edges = [samples[0].x, ...cuts, samples.at(-1).x];
   edges.slice(1).forEach((end, index) => {
     const start = edges[index];
-    pen.fillStyle = `${model.classes[winnerAt(model, [(start + end) / 2])].colour}1c`;
+    pen.fillStyle = `${model.classes[winnerOn(model, (start + end) / 2)].colour}1c`;
     pen.fillRect(frame.x(start), frame.top, frame.x(end) - frame.x(start), frame.height);
   });
   rule(pen, frame, cuts);
@@ -84,9 +87,10 @@ export function paintDensities(pen, frame, model, { samples, cuts }, theme) {
   });
   Object.assign(pen, { font: `600 13px ${theme.font}`, fillStyle: theme.ink, textAlign: "left", textBaseline: "top" });
   let row = 0;
+  if (cuts.length > MOST_LABELS) return;
   cuts.forEach((cut, index) => {
     row = index && frame.x(cut) - frame.x(cuts[index - 1]) < LABEL_WIDTH ? row + 1 : 0;
-    pen.fillText(format(cut), frame.x(cut) + 5, frame.top + 4 + 16 * row);
+    pen.fillText(model.field ? `≈ ${format(cut, "number", 4)}` : format(cut), frame.x(cut) + 5, frame.top + 4 + 16 * row);
   });
 }
 

@@ -1,6 +1,7 @@
 // Everything else that moves with a slider: curves, ellipses, rings and marks.
 
-import { winnerAt } from "./forms.js";
+import { unpack } from "./dom.js";
+import { exactAnswer, rowWinner } from "./model.js";
 
 /** A drawn row is its place on the plot (two values), its class, its sheet row, then its features. */
 export const ROW_HEAD = 4;
@@ -47,6 +48,25 @@ export const LAYERS = {
     if (freedom) follow(mean + reach, Infinity);
     pen.lineDashOffset = layer.shift; // equal curves of two classes take turns
     stroke(pen, layer.colour, layer.band ? 2.5 : 2, layer.dash);
+  },
+
+  /** One class's part of a list of heights, as bars. */
+  bars(pen, frame, layer, values) {
+    pen.fillStyle = layer.colour;
+    layer.x.forEach((x, at) => {
+      const height = values[layer.key][layer.class * layer.x.length + at];
+      pen.fillRect(frame.x(x - layer.width / 2), frame.y(0), layer.width * frame.xScale - 1, height * frame.yScale);
+    });
+  },
+
+  /** One class's part of a list of heights, as a curve over even steps. */
+  curve(pen, frame, { key, class: index, count, span: [low, high], colour, dash, width }, values) {
+    pen.beginPath();
+    for (let step = 0; step < count; step++) {
+      const y = frame.y(values[key][index * count + step]);
+      pen.lineTo(frame.x(low + ((high - low) * step) / (count - 1)), Math.max(y, -frame.height));
+    }
+    stroke(pen, colour, width, dash);
   },
 
   dot(pen, frame, layer, values, theme) {
@@ -119,22 +139,46 @@ export function paintMistakes(pen, frame, model, rows, theme) {
   const corner = (centre) => Math.round(centre * ratio - ring.width / 2);
   pen.save();
   pen.resetTransform(); // whole device pixels need no resampling
-  for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
-    if (winnerAt(model, rows, at + ROW_HEAD) === rows[at + 2]) continue;
+  for (let row = 0, at = 0; at < rows.length; row++, at += ROW_HEAD + model.size) {
+    if (rowWinner(model, row, rows, at + ROW_HEAD) === rows[at + 2]) continue;
     pen.drawImage(ring, corner(frame.x(rows[at])), corner(frame.y(rows[at + 1])));
   }
   pen.restore();
+}
+
+/** A square around each drawn row that is kept. */
+export function paintKept(pen, frame, model, rows, kept, theme) {
+  pen.beginPath();
+  kept?.forEach((isKept, row) => {
+    const at = row * (ROW_HEAD + model.size);
+    if (isKept) pen.rect(frame.x(rows[at]) - 5.5, frame.y(rows[at + 1]) - 5.5, 11, 11);
+  });
+  stroke(pen, `${theme.ink}90`, 1);
+}
+
+/** Where points stand on a plot of one feature. */
+const baseline = (frame) => frame.top + frame.height - 13;
+
+/** Packed pairs of x and y, with NaN where the pen is lifted. */
+export function paintPath(pen, frame, model, path, colour, width) {
+  const pairs = unpack(path);
+  pen.beginPath();
+  for (let at = 0; at < pairs.length; at += 2) {
+    const y = model.axes.length > 1 ? frame.y(pairs[at + 1]) : baseline(frame);
+    if (!Number.isNaN(pairs[at])) pen[at && !Number.isNaN(pairs[at - 2]) ? "lineTo" : "moveTo"](frame.x(pairs[at]), y);
+  }
+  stroke(pen, colour, width);
 }
 
 /** The visitor's points, numbered as in the list and coloured by their verdicts. */
 export function paintPoints(pen, frame, model, points, theme) {
   Object.assign(pen, { font: `bold 13px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
   points.forEach((point, index) => {
-    const [x, y] = [frame.x(point[0]), model.size > 1 ? frame.y(point[1]) : frame.top + frame.height - 13];
+    const [x, y] = [frame.x(point[model.axes[0]]), model.axes.length > 1 ? frame.y(point[model.axes[1]]) : baseline(frame)];
     pen.beginPath();
     pen.arc(x, y, 10, 0, TURN);
     stroke(pen, theme.paper, 7);
-    pen.fillStyle = model.classes[winnerAt(model, point)].colour;
+    pen.fillStyle = model.classes[exactAnswer(model, point)?.ranking[0]]?.colour ?? "#8c8c8c";
     pen.fill();
     stroke(pen, theme.ink, 2);
     pen.fillStyle = "#fff";

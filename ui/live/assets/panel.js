@@ -1,6 +1,6 @@
 // The sliders and the live sentences beside the chart.
 
-import { element, fill, format, glyph, numberBox, setText, unpack } from "./dom.js";
+import { element, fill, format, glyph, levelList, numberBox, setText, unpack } from "./dom.js";
 
 // Arrow keys come in bursts; the server hears of the last one only.
 const KEY_PAUSE = 400;
@@ -56,7 +56,7 @@ class Slider {
     const stop = this.nearest(value);
     values[key] = value;
     if (this.stops[stop] !== value) return;
-    this.tracks ??= Object.entries(tracks).map(([name, track]) => [name, unpack(track)]);
+    this.tracks ??= Object.entries(tracks).map(([name, track]) => [name, typeof track === "string" ? unpack(track) : track]);
     for (const [name, track] of this.tracks) {
       const size = track.length / count;
       values[name] = size === 1 ? track[stop] : track.subarray(stop * size, (stop + 1) * size);
@@ -130,6 +130,39 @@ function readout({ parts, meter, strong, late, warning }) {
   return { node, update };
 }
 
+const SVG = "http://www.w3.org/2000/svg";
+
+/** A small curve under a slider, with a dot that follows it. */
+function curve({ key, slider, height }, sliders) {
+  const [picture, line] = ["svg", "polyline"].map((tag) => document.createElementNS(SVG, tag));
+  picture.setAttribute("viewBox", "0 0 1 1");
+  picture.setAttribute("preserveAspectRatio", "none");
+  picture.append(line);
+  const [dot, highest, lowest] = ["bl-dot", "bl-top", "bl-bottom"].map((name) => element("span", { class: name }));
+  const node = element("div", { class: "bl-curve", "aria-hidden": true }, picture, dot, highest, lowest);
+  let [drawn, top, bottom] = [];
+  const down = (value) => Math.min(Math.max((top - value) / (top - bottom || 1), 0), 1);
+  const update = (values) => {
+    const heights = values[key];
+    if (heights !== drawn) {
+      [drawn, top, bottom] = [heights, Math.max(...heights), Math.min(...heights)];
+      line.setAttribute("points", heights.map((value, at) => `${at / (heights.length - 1)},${down(value)}`).join(" "));
+      setText(highest, format(top, "percent"));
+      setText(lowest, format(bottom, "percent"));
+    }
+    const stop = sliders.find(({ spec }) => spec.key === slider).nearest(values[slider]);
+    dot.style.transform = `translate(${(100 * stop) / (heights.length - 1)}%, ${100 * down(values[height])}%)`;
+  };
+  return { node, update };
+}
+
+function choice({ key, target, label, options }, hooks) {
+  const list = levelList(label, options, { onchange: () => hooks.send(target, list.value) });
+  const node = element("div", { class: "bl-slider bl-choice" }, element("span", { class: "bl-label", title: label }, label), list);
+  let shown;
+  return { node, update: (values) => shown !== values[key] && (list.selectedIndex = shown = values[key]) };
+}
+
 export class Panel {
   /** `hooks.preview(slider, value)` shows a value; `hooks.send(target, value)` commits it. */
   constructor(hooks) {
@@ -168,7 +201,12 @@ export class Panel {
 
   item(spec, words) {
     if (spec.kind === "note") return element("div", { class: "bl-note" }, spec.text);
-    const item = spec.kind === "slider" ? new Slider(spec, words, this.hooks) : readout(spec);
+    const item = {
+      slider: () => new Slider(spec, words, this.hooks),
+      readout: () => readout(spec),
+      curve: () => curve(spec, this.sliders),
+      choice: () => choice(spec, this.hooks),
+    }[spec.kind]();
     if (spec.kind === "slider") this.sliders.push(item);
     if (spec.colour) item.node.style.setProperty("--bl-accent", spec.colour);
     this.live.push(item);

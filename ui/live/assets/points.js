@@ -1,15 +1,16 @@
 // The pointer on the plane: the posterior under it, the clicked points and their verdicts.
 
-import { element, fill, format, glyph, numberBox, setText, unpack } from "./dom.js";
-import { answerAt } from "./forms.js";
+import { element, fill, format, glyph, levelList, numberBox, setText, unpack } from "./dom.js";
+import { covers } from "./field.js";
 import { ROW_HEAD } from "./marks.js";
+import { answerAt, exactAnswer, knownPlace, pointAt } from "./model.js";
 
 const CLICK_SLOP = 5; // pixels that the pointer may travel in a click
 const DOUBLE_CLICK = 500; // milliseconds
 const ROW_REACH = 6; // pixels within which the pointer is on a row
 const LISTED_CLASSES = 4;
 
-const pointText = (point) => `(${point.map((value) => format(value, "number", 12)).join(", ")})`;
+const pointText = (point) => `(${point.map((value) => (typeof value === "string" ? value : format(value, "number", 12))).join(", ")})`;
 
 /** No more digits than a pixel can tell, so that the point shown is the point classified. */
 function rounded(value, scale) {
@@ -37,22 +38,27 @@ export class Points {
   }
 
   load(classifier) {
-    const { words, features, largest } = (this.classifier = classifier);
+    const { words, features, largest, levels, axes, accountLines = 0 } = (this.classifier = classifier);
     this.rows = unpack(classifier.rows);
-    const layout = JSON.stringify([words, features, classifier.verdict.length]);
+    const layout = JSON.stringify([words, features, classifier.verdict.length, levels, axes, accountLines]);
     if (layout === this.layout) return;
     [this.layout, this.listed, this.model] = [layout, null, null];
     this.lines = classifier.verdict.map((_, index) => element("div", { class: index ? undefined : "bl-strong" }));
-    this.status.replaceChildren(...this.lines);
-    this.status.style.setProperty("--bl-lines", this.lines.length);
+    this.reason = element("div");
+    this.status.replaceChildren(this.lines[0], this.reason, ...this.lines.slice(1));
+    this.status.style.setProperty("--bl-lines", this.lines.length + accountLines);
     const accepts = (value) => Math.abs(value) <= largest;
-    const boxes = features.map((name) => numberBox({ placeholder: name, "aria-label": name }, accepts, words.hint));
+    const boxes = features.map((name, j) => {
+      if (!levels[j]) return numberBox({ placeholder: name, "aria-label": name }, accepts, words.hint);
+      const list = levelList(name, levels[j]);
+      return { box: element("label", { class: "bl-note" }, name, list), read: () => list.value };
+    });
     const onsubmit = (event) => {
       event.preventDefault();
       const point = boxes.map(({ read }) => read());
       if (point.includes(undefined)) return;
       this.add(point);
-      this.chart.reveal(point);
+      this.chart.reveal(axes.map((j) => point[j]));
     };
     const clear = element("button", { type: "button", class: "bl-button", onclick: () => this.change([]) }, words.clear);
     this.node.replaceChildren(
@@ -70,13 +76,28 @@ export class Points {
 
   /** The place under the pointer, or null if that is not on the plane. */
   locate(event) {
-    if (!this.model || !this.chart.ready || !event.target.closest(".nsewdrag")) return null;
+    if (!this.model?.axes.length || !this.chart.ready || !event.target.closest(".nsewdrag")) return null;
     const { left, top } = this.chart.node.getBoundingClientRect();
     const [across, down] = [event.clientX - left, event.clientY - top];
     const frame = this.chart.frame();
     const place = [rounded(frame.xAt(across), frame.xScale), rounded(frame.yAt(down), frame.yScale)];
-    const held = this.model.held.map((value) => Number(value.toPrecision(9)));
-    return { across, down, point: [...place.slice(0, this.model.size), ...held] };
+    if (this.model.field && !covers(this.model.field, place)) return null;
+    const held = this.model.held.map((value) => value && Number(value.toPrecision(9)));
+    return { across, down, point: this.named(pointAt({ ...this.model, held }, place)) };
+  }
+
+  /** With each category's level by its name. */
+  named(point) {
+    return point.map((value, j) => this.classifier.levels[j]?.[value] ?? value);
+  }
+
+  get chosenPlace() {
+    return Math.min(this.chosen ?? Infinity, this.points.length - 1);
+  }
+
+  /** Python's reasons for the chosen point's verdict, once they are here. */
+  account(model, values) {
+    return this.points.length ? values.accounts?.[knownPlace(model, this.points[this.chosenPlace])] : undefined;
   }
 
   press(down) {
@@ -118,12 +139,13 @@ export class Points {
     if (this.tip.hidden) return;
     const { across, down, point } = place;
     const { ranking, posteriors, nearest } = answerAt(this.model, point);
-    const { classes } = this.model;
+    const { classes, field } = this.model;
+    const share = (c) => (field ? `≈ ${posteriors[c].toFixed(2)}` : format(posteriors[c], "probability"));
     const row = this.rowNear(across, down);
     this.tip.replaceChildren(
       element("div", {}, pointText(point)),
       ...ranking.slice(0, LISTED_CLASSES).map((c) =>
-        element("div", {}, glyph(classes[c]), `${classes[c].title}  ${format(posteriors[c], "probability")}`),
+        element("div", {}, glyph(classes[c]), `${classes[c].title}  ${share(c)}`),
       ),
       nearest > this.classifier.far ? element("div", { class: "bl-note" }, `⚠ ${this.classifier.words.far}`) : "",
       row ? element("div", { class: "bl-note" }, row) : "",
@@ -136,7 +158,7 @@ export class Points {
   rowNear(across, down) {
     const { rows, model } = this;
     if (!rows.length) return "";
-    const frame = this.chart.frame(["x", model.size > 1 ? "y" : "y3"]);
+    const frame = this.chart.frame(["x", model.axes.length > 1 ? "y" : "y3"]);
     let [nearest, reach] = [-1, ROW_REACH];
     for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
       const distance = Math.hypot(frame.x(rows[at]) - across, frame.y(rows[at + 1]) - down);
@@ -144,7 +166,7 @@ export class Points {
     }
     if (nearest < 0) return "";
     const [code, number, ...point] = rows.subarray(nearest + 2, nearest + ROW_HEAD + model.size);
-    return `${this.classifier.words.row} ${number}: ${pointText(point)} ${model.classes[code].title}`;
+    return `${this.classifier.words.row} ${number}: ${pointText(this.named(point))} ${model.classes[code].title}`;
   }
 
   entry(point, index) {
@@ -167,22 +189,26 @@ export class Points {
     return { node, mark, verdict, odds };
   }
 
-  update(model) {
+  update(model, values) {
     const { classes } = (this.model = model);
     if (String(this.points) !== this.listed) {
       this.listed = String(this.points);
       this.entries = this.points.map((point, index) => this.entry(point, index));
       this.list.replaceChildren(...this.entries.map(({ node }) => node).reverse());
     }
-    const chosen = Math.min(this.chosen ?? Infinity, this.points.length - 1);
+    const chosen = this.chosenPlace;
     if (chosen < 0) this.status.style.borderColor = "";
-    let lines = [this.classifier.words.empty];
+    let lines = [this.classifier.words[model.axes.length ? "empty" : "choose"]];
     this.points.forEach((point, index) => {
-      const answer = answerAt(model, point);
-      const [winner, rival] = answer.ranking.map((c) => classes[c]);
+      const answer = exactAnswer(model, point);
       const { node, mark, verdict, odds } = this.entries[index];
       node.classList.toggle("bl-chosen", index === chosen);
       const { words, far, tooFar } = this.classifier;
+      if (!answer) {
+        if (index === chosen) [lines, this.status.style.borderColor] = [[words.waiting], ""];
+        return;
+      }
+      const [winner, rival] = answer.ranking.map((c) => classes[c]);
       if (!(answer.nearest < tooFar)) {
         [mark, verdict].forEach((part) => setText(part, ""));
         setText(odds, `⚠ ${words.far}`);
@@ -204,8 +230,8 @@ export class Points {
         rival: rival.title,
         posterior: answer.posteriors[answer.ranking[0]],
         risks: answer.risks && byClass((_, c) => answer.risks[c]),
-        euclidean: byClass(({ form }) => Math.hypot(...point.map((value, j) => value - form[j]))),
-        mahalanobis: byClass(({ form }, c) => Math.sqrt(2 * (form.at(-1) - answer.likelihoods[c]))),
+        euclidean: !model.field && byClass(({ form }) => Math.hypot(...point.map((value, j) => value - form[j]))),
+        mahalanobis: !model.field && byClass(({ form }, c) => Math.sqrt(2 * (form.at(-1) - answer.likelihoods[c]))),
         total: answer.likelihood + answer.prior,
       };
       lines = this.classifier.verdict.map((parts) => fill(parts, fields));
@@ -213,5 +239,6 @@ export class Points {
       this.status.style.borderColor = winner.colour;
     });
     this.lines.forEach((line, index) => setText(line, lines[index] ?? ""));
+    setText(this.reason, this.account(model, values)?.text ?? "");
   }
 }

@@ -1,8 +1,10 @@
 // Paints the decision regions for the part of the plane in view, so curves are smooth at any zoom.
 
-import { highest, writeMerits } from "./forms.js";
+import { among, between } from "./field.js";
+import { highest, writeMerits } from "./model.js";
 
-const CELL = 6; // pixels between the nodes at which the forms are evaluated
+const CELL = 6; // pixels between the nodes at which the log densities are evaluated
+const STILL_CELL = 3; // for a grid, which may have corners, while no slider is held
 const FAINT_CELL = 14; // the same for the many faint boundaries
 const FAINTEST = 8; // opacity, of 255, where no class is ahead
 const STRONGEST = 50; // and where one is certain
@@ -27,17 +29,26 @@ const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at 
 const decidedIn = (zone) => zone >> 9;
 const likeliestIn = (zone) => (zone >> 3) & 63;
 
-/** With `contours`, also the shading. */
-function evaluate(frame, { classes, regrets }, cell, contours = undefined) {
+/** Writes each class's score at each node, row after row. */
+function scoreField(scores, xs, ys, { classes, field }) {
   const count = classes.length;
-  const grid = gridFor(frame, cell, count);
-  const { columns, rows, scores, risks, zones, image } = grid;
-  const merits = regrets ? risks : scores;
-  const colours = classes.map(({ colour }) => channels(colour));
-  const pixels = image.data;
-  const xs = Float64Array.from({ length: columns }, (_, i) => frame.xAt(frame.left + i * cell));
-  for (let j = 0; j < rows; j++) {
-    const y = frame.yAt(frame.top + j * cell);
+  const places = xs.map((x) => among(x, field.extent[0], field.columns));
+  const [nodes, shares] = [Int32Array.from(places, ([node]) => node), Float64Array.from(places, ([, share]) => share)];
+  ys.forEach((y, j) => {
+    const [node, up] = among(y, field.extent[1], field.rows);
+    for (let c = 0; c < count; c++) {
+      const { logPrior } = classes[c];
+      for (let i = 0, at = j * xs.length * count + c; i < xs.length; i++, at += count) {
+        scores[at] = between(field, c, nodes[i], shares[i], node, up) + logPrior;
+      }
+    }
+  });
+}
+
+function scoreForms(scores, xs, ys, { classes }) {
+  const [count, columns] = [classes.length, xs.length];
+  for (let j = 0; j < ys.length; j++) {
+    const y = ys[j];
     for (let c = 0; c < count; c++) {
       const [meanX, meanY, w00, w01, w11, constant] = classes[c].plane;
       const [shear, level] = [w01 * (y - meanY), constant + classes[c].logPrior - 0.5 * (w11 * (y - meanY)) ** 2];
@@ -47,6 +58,20 @@ function evaluate(frame, { classes, regrets }, cell, contours = undefined) {
       }
     }
   }
+}
+
+/** With `contours`, also the shading. */
+function evaluate(frame, model, cell, contours = undefined) {
+  const { classes, regrets } = model;
+  const count = classes.length;
+  const grid = gridFor(frame, cell, count);
+  const { columns, rows, scores, risks, zones, image } = grid;
+  const merits = regrets ? risks : scores;
+  const colours = classes.map(({ colour }) => channels(colour));
+  const pixels = image.data;
+  const xs = Array.from({ length: columns }, (_, i) => frame.xAt(frame.left + i * cell));
+  const ys = Array.from({ length: rows }, (_, j) => frame.yAt(frame.top + j * cell));
+  (model.field ? scoreField : scoreForms)(scores, xs, ys, model);
   for (let node = 0, at = 0; node < zones.length; node++, at += count) {
     const likeliest = highest(scores, at, count);
     if (regrets) writeMerits(merits, scores, at, count, regrets);
@@ -117,13 +142,13 @@ function trace({ cell, columns, rows, scores, merits, zones }, frame, count, con
       if (zone === zones[node + 1] && zone === zones[below] && zone === zones[below + 1]) continue;
       const nodes = [node, node + 1, below + 1, below];
       const [left, top] = [frame.left + i * cell, frame.top + j * cell];
-      const among = (pick) => [...new Set(nodes.map((corner) => pick(zones[corner])))].sort((a, b) => a - b);
+      const kinds = (pick) => [...new Set(nodes.map((corner) => pick(zones[corner])))].sort((a, b) => a - b);
       // The last class's edge in this cell is also an edge of the others.
-      for (const c of among(decidedIn).slice(0, -1)) {
+      for (const c of kinds(decidedIn).slice(0, -1)) {
         march(boundary, left, top, cell, nodes.map((at) => lead(merits, count, at, c, false)), 0);
         places.push([left, top]);
       }
-      for (const c of levels.length ? among(likeliestIn) : []) {
+      for (const c of levels.length ? kinds(likeliestIn) : []) {
         const logOdds = nodes.map((at) => lead(scores, count, at, c, true));
         for (const level of levels) march(bands[c], left, top, cell, logOdds, level);
       }
@@ -133,13 +158,14 @@ function trace({ cell, columns, rows, scores, merits, zones }, frame, count, con
 }
 
 /** Paints shading and contours. Gives the boundary, to go over the data, and any sole winner. */
-export function paintRegions(pen, frame, model, contours) {
+export function paintRegions(pen, frame, model, contours, isStill = false) {
   const { classes } = model;
-  const nodes = evaluate(frame, model, CELL, contours);
+  const cell = isStill && model.field ? STILL_CELL : CELL;
+  const nodes = evaluate(frame, model, cell, contours);
   const { columns, rows } = nodes;
   if (sheet.width !== columns || sheet.height !== rows) [sheet.width, sheet.height] = [columns, rows];
   sheet.getContext("2d").putImageData(nodes.image, 0, 0);
-  pen.drawImage(sheet, frame.left - CELL / 2, frame.top - CELL / 2, columns * CELL, rows * CELL);
+  pen.drawImage(sheet, frame.left - cell / 2, frame.top - cell / 2, columns * cell, rows * cell);
 
   const { boundary, bands } = trace(nodes, frame, classes.length, contours);
   pen.lineWidth = 1;

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers
-from ...stats.losses import decide
-from .forms import Forms, monomials
-from .model import Model
+from ..base.arrays import Floats, Integers
+from ..stats.losses import decide
+from .classifier import Classifier
+from .gaussian.forms import Forms, monomials
 
 BLOCK_ROWS = 1024
 
@@ -20,7 +20,7 @@ class Contest:
     stop is classified in full.
     """
 
-    def __init__(self, model: Model, index: int, codes: Integers, likelihoods: Floats) -> None:
+    def __init__(self, model: Classifier, index: int, codes: Integers, likelihoods: Floats) -> None:
         """`likelihoods` are log densities at the rows; shape (k, n)."""
         self._model, self._index, self._codes = model, index, codes
         self._likelihoods = likelihoods
@@ -53,7 +53,7 @@ class Contest:
             return self._in_full(
                 forms.at(stop).log_density(points) for stop in range(len(forms.means))
             )
-        origin = self._model.means[self._index]
+        origin = forms.means[len(forms.means) // 2]
         coefficients = forms.polynomial(origin)
 
         def won(rows: Integers) -> Integers:

@@ -1,0 +1,1 @@
+"""Transforms, which change the features before a method sees them. Every fold fits its own."""

@@ -1,0 +1,86 @@
+"""Log densities on a grid, packed small. The browser draws from these whatever is no Gaussian."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..models.classifier import Classifier
+from ..models.likelihoods import Axes, comparable
+from ..tables.cleaning.dataset import Dataset
+from . import scene
+from .style import Spec
+
+FINE_NODES = (240, 150)
+QUICK_NODES = (120, 75)  # for each stop of a slider
+LINE_NODES = 500
+MOST_VALUES = 900_000  # of all stops and classes together; beyond, the grid gets coarser
+# A class that is `behind` the leader gets the code FINENESS · ln(1 + behind / KNEE), up to 255.
+# So the codes are finest near a boundary. field.js reads them back.
+FINENESS, KNEE = 36, 0.25
+
+Frame = Sequence[Sequence[float]]  # the range of each plotted feature
+
+
+class Plane(NamedTuple):
+    """Where a picture lies among the features."""
+
+    columns: Sequence[int]  # the features on the axes: two, one or none
+    held: Floats  # a value for every feature; those on the axes are not used
+    frame: Frame
+
+    @classmethod
+    def within(cls, data: Dataset, frame: Frame, held: Floats, log: Collection[str]) -> Self:
+        """The part of a frame in which there are densities. A logarithm has none below 0."""
+        columns, spans = data.sample.numeric[:2], []
+        for column, (low, high) in zip(columns, frame, strict=True):
+            if data.features[column] in log:
+                high = high if high > 0 else 1
+                low = max(low, min(high / 1000, float(data.values[:, column].min()) / 2))
+            spans.append([low, high])
+        return cls(columns, held, spans)
+
+    def axes(self, nodes: Sequence[int]) -> Axes:
+        axes = [np.array([value]) for value in self.held]
+        for column, (low, high), count in zip(self.columns, self.frame, nodes, strict=False):
+            axes[column] = np.linspace(low, high, count)
+        return axes
+
+    def nodes(self, usual: Sequence[int], layers: int) -> list[int]:
+        """How many to take along each axis, for so many stops times classes."""
+        if len(self.columns) < 2:
+            return [LINE_NODES]
+        shrink = min((MOST_VALUES / layers / np.prod(usual)) ** 0.5, 1)
+        return [max(int(shrink * count), 16) for count in usual]
+
+
+def weights_of(model: Classifier) -> Floats:
+    return model.log_priors if model.log_weights is None else model.log_weights
+
+
+def coded(logs: Floats, weights: Floats, fine: bool) -> Spec:
+    """Log densities (..., k, n), as how far each class is behind the leader under these weights.
+
+    Only the leader gets 0, so the codes never change a decision. Fine codes have 16 bits.
+    """
+    behind = comparable(logs) + weights[..., None]
+    np.subtract(behind.max(axis=-2, keepdims=True), behind, out=behind)
+    top = 65535 if fine else 255
+    codes = np.log1p(behind.astype(np.float32) / np.float32(KNEE)) * (FINENESS * top / 255)
+    codes = np.minimum(np.maximum(codes.round(), behind > 0), top)
+    return scene.zipped(codes.astype("<u2" if fine else "u1"))
+
+
+def field_values(logs: Floats, weights: Floats, nodes: Sequence[int], fine: bool) -> Spec:
+    """One field, or one for each stop. On a line it also has the leader's weighted density."""
+    shape = np.broadcast_to([*nodes, 1][:2], (*logs.shape[:-2], 2))
+    values = {
+        "field": coded(logs, weights, fine or len(nodes) == 1),
+        "field_shape": shape,
+        "field_weights": np.broadcast_to(weights, logs.shape[:-1]),
+    }
+    if len(nodes) == 1:
+        leader = (logs + weights[..., None]).max(axis=-2).clip(-1000, 1000)
+        values["field_level"] = scene.zipped(leader.astype("<f4"))
+    return values

@@ -1,0 +1,227 @@
+"""The sliders and values of a classifier that the browser draws from a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..analysis import sweeps
+from ..analysis.edits import points_of
+from ..analysis.sweeps import Swept
+from ..base.arrays import Floats, Integers
+from ..base.display import number, percent
+from ..base.language import Text, _
+from ..base.lazy import lazy
+from ..models.classifier import Classifier
+from ..models.contest import Contest
+from ..models.learner import WHOLE_OPTIONS
+from ..models.likelihoods import Likelihoods
+from ..models.mixture.em import MOST_ITERATIONS
+from ..models.mixture.learner import MOST_COMPONENTS
+from ..models.neighbours.learner import MOST_K, Voters
+from ..models.prepared import Combined, core_of
+from ..models.tuning import Tuning
+from ..stats.losses import decide
+from ..work.settings import LARGEST, SMALLEST, Stage
+from . import scene
+from .data_sliders import DataSliders
+from .fields import FINE_NODES, QUICK_NODES, Plane, coded, field_values, weights_of
+from .scene import Field, Scale
+from .sliders import Values
+from .style import Spec
+
+OPTION_LABELS = {
+    "width": Text("Window width"),
+    "k": Text("Neighbours"),
+    "components": Text("Components"),
+    "iterations": Text("EM iterations"),
+    "alpha": Text("Smoothing α"),
+}
+LIMITS = {
+    "width": (SMALLEST, LARGEST),
+    "k": (1, MOST_K),
+    "components": (1, MOST_COMPONENTS),
+    "iterations": (0, MOST_ITERATIONS),
+    "alpha": (0, 1e6),
+}
+MOST_ACCOUNTS = 30  # the latest so many points are explained
+MOST_LIVE_ACCOUNTS = 3  # and so many of those also while a slider moves
+MOST_LIVE_SLICES = 3  # with more held features, the picture follows a slice on release
+SLICE_STOPS = 30
+SLICE_NODES = (72, 45)
+NO_DENSITY = -1e300  # since JSON has no infinity
+
+
+@dataclass(frozen=True, eq=False)
+class MethodSliders(DataSliders):
+    plane: Plane
+    drawn: Integers  # the rows on the plot
+
+    @lazy
+    def _present(self) -> Swept:
+        return sweeps.present(self.result)
+
+    @lazy
+    def judged(self) -> Integers:
+        return self._present.judged
+
+    @lazy
+    def contests(self) -> dict[str, list[Contest]]:
+        codes, found = self.result.data.codes[self.judged], self._present
+        scores = {"": found.training, "unseen_": found.unseen}
+        return {
+            key: [Contest(self.model, c, codes, logs[0]) for c in range(len(self.model.classes))]
+            for key, logs in scores.items()
+            if logs is not None
+        }
+
+    @lazy
+    def _points(self) -> Floats:
+        return self.result.data.coded(points_of(self.result.study))
+
+    def values(self) -> Values:
+        values = super().values() | self._picture(self._present, [self.model], None)
+        values |= {name: sweeps.value_of(self.result, name) for name in self._stops}
+        if tuning := self._tuning:
+            is_best = values[tuning.option] == tuning.best
+            values["curve"] = tuning.errors / tuning.n
+            values["tuned"] = scene.Each([str(honest_text(tuning)) if is_best else ""])
+        return values
+
+    def _picture(self, found: Swept, models: Sequence[Classifier], option: str | None) -> Values:
+        """All that is drawn of each model. With no `option`, of the present one, and finely."""
+        result, weights = self.result, np.array([weights_of(model) for model in models])
+        fits, values = found.sweep.fits, dict[str, Any]()
+        if self.plane.columns:
+            usual = QUICK_NODES if option else FINE_NODES
+            nodes = self.plane.nodes(usual, weights.size)
+            owner = sweeps.whatever(result.study, option) if option else result.study
+            key = ("grid", option, self.plane.frame, self.plane.held.tolist())
+            logs = owner.remembered(
+                key, Stage.FIT, lambda: found.sweep.on_grid(self.plane.axes(nodes))
+            )
+            rows = found.training[..., found.judged.searchsorted(self.drawn)]
+            values = field_values(logs, weights, nodes, fine=not option)
+            values["row_field"] = coded(rows, weights, fine=not option)
+        else:
+            values["bars"] = [*map(conditional_bars, fits)]
+        if len(self._points):
+            values["exact"] = found.sweep.at(self._points).mT.clip(NO_DENSITY)
+        most = MOST_LIVE_ACCOUNTS if option else MOST_ACCOUNTS
+        values["accounts"] = scene.Each([self._accounts(one, most) for one in fits])
+        values["outlines"] = scene.Each([self._outlines(one) for one in fits])
+        if getattr(result.learner.core, "reduction", "none") != "none":
+            kept = [one.kept for one in map(core_of, fits) if isinstance(one, Voters)]
+            values["kept"] = scene.zipped(np.array([np.isin(self.drawn, k) for k in kept], "u1"))
+        return values
+
+    def _accounts(self, fitted: Likelihoods, most: int) -> list[Spec | None]:
+        accounts: list[Spec | None] = [None] * max(len(self._points) - most, 0)
+        for point in self._points[-most:]:
+            sentences, strokes = fitted.account(point, self.result.titles)
+            accounts.append({"text": " ".join(map(str, sentences)), "path": _path(strokes)})
+        return accounts
+
+    def _outlines(self, fitted: Likelihoods) -> list[Spec]:
+        return [{"class": index, "path": _path([line])} for index, line in fitted.outlines()]
+
+    @lazy
+    def _stops(self) -> dict[str, Floats]:
+        return {name: s for name, s in sweeps.stops_of(self.result).items() if len(s) > 1}
+
+    @lazy
+    def _tuning(self) -> Tuning | None:
+        return sweeps.tuning(self.result) if self._stops.keys() & sweeps.TUNED_OPTIONS else None
+
+    def sections(self) -> list[Spec]:
+        items = [self._slider(option) for option in self._stops]
+        buttons = []
+        if tuning := self._tuning:
+            items.insert(1, scene.curve("curve", tuning.option, "unseen_error_rate"))
+            items.insert(2, scene.readout(Text("{text}", text=Field("tuned", "text"))))
+            buttons.append(scene.button(_("Least error"), "least_error"))
+        own = scene.section(str(self.result.learner.variant), items, buttons)
+        return [*([own] if items else []), *super().sections()]
+
+    def _slider(self, option: str) -> Spec:
+        found, tracks = sweeps.swept(self.result, option), dict[str, Any]()
+        if models := sweeps.models_of(self.result, found):
+            tracks = self._picture(found, models, option)
+            codes = self.result.data.codes[found.judged]
+            for key, scores in {"": found.training, "unseen_": found.unseen}.items():
+                if scores is not None and key in self.contests:
+                    errors = np.array(
+                        [
+                            np.count_nonzero(decide(s + m.log_priors[:, None], m.losses) != codes)
+                            for m, s in zip(models, scores, strict=True)
+                        ]
+                    )
+                    tracks |= {f"{key}errors": errors, f"{key}error_rate": errors / len(codes)}
+            if self.holding and found.unseen is not None:
+                tracks["losses"] = [model.losses for model in models]
+                missed = map(self.missed, models, found.unseen, [codes] * len(models))
+                tracks["held_missed"], tracks["other_rate"] = np.transpose([*missed])
+        least, most = LIMITS[option]
+        hint = Text("Give a whole number from {least} to {most}.", least=least, most=most)
+        if option not in WHOLE_OPTIONS:
+            hint = Text("Give a number above 0.") if least else Text("Give a number from 0 to 1e6.")
+        stops, label = self._stops[option], str(OPTION_LABELS[option])
+        step = 1 if (np.diff(stops) == 1).all() else None
+        scale = Scale(stops, step, (least, most), hint, option in WHOLE_OPTIONS)
+        if option == "width" and self.result.study.settings.width_rule == "sqrt":
+            label += " h₁"
+        return scene.slider(option, ["option", option], label, label, scale, tracks)
+
+    def slice_scale(self, column: int, now: float) -> Scale:
+        scale = super().slice_scale(column, now)
+        if self.result.is_logged(column):
+            scale = scale._replace(stops=scale.stops[scale.stops > 0], limits=(SMALLEST, LARGEST))
+        return scale.at_most(SLICE_STOPS)
+
+    def slice_tracks(self, column: int, stops: Floats) -> Values:
+        if len(self.result.data.sample.numeric) > 2 + MOST_LIVE_SLICES:
+            return {}
+        nodes = self.plane.nodes(SLICE_NODES, len(stops) * len(self.model.classes))
+
+        def compute() -> Floats:
+            grids = []
+            for stop in stops:
+                held = np.where(np.arange(len(self.features)) == column, stop, self.plane.held)
+                grids.append(
+                    self.model.likelihoods.on_grid(self.plane._replace(held=held).axes(nodes))
+                )
+            return np.array(grids)
+
+        key = (
+            "slices",
+            column,
+            stops.tolist(),
+            self.plane.frame,
+            np.delete(self.plane.held, column).tolist(),
+        )
+        logs = self.result.study.remembered(key, Stage.FIT, compute)
+        weights = np.tile(weights_of(self.model), (len(stops), 1))
+        return field_values(logs, weights, nodes, fine=False)
+
+
+def honest_text(tuning: Tuning) -> Text:
+    return Text(
+        "The least error, {least} at {best}, is optimistic. Choosing again inside each of ten "
+        "folds gives {honest}.",
+        least=percent(tuning.errors.min() / tuning.n),
+        best=number(tuning.best),
+        honest=percent(tuning.honest.rate),
+    )
+
+
+def conditional_bars(fitted: Likelihoods) -> Floats:
+    """P(level | class) for every level of every category; shape (k, levels)."""
+    factors = fitted.factors if isinstance(fitted, Combined) else []
+    return np.hstack([factor.probabilities[:, :-1] for factor in factors])
+
+
+def _path(lines: Sequence[Floats]) -> str:
+    """Pairs of x and y, with NaN where the pen is lifted. On a line, y is 0."""
+    pairs = [np.pad(line[:, :2], ((0, 0), (0, 2 - line[:, :2].shape[1]))) for line in lines]
+    return scene.packed([row for line in pairs for row in (*line.tolist(), [np.nan] * 2)])

@@ -1,0 +1,105 @@
+"""What a fitted method must provide: an estimate of p(x | class) for each of k classes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers
+from ..base.language import Text
+
+# Counts often tie, and rounding must not pick the winner. So each class loses this much on the
+# one before it, which gives a tie to the earlier class and is far too little to show.
+TIE_BREAK = 1e-12
+CIRCLE = np.column_stack([f(np.linspace(0, 2 * np.pi, 49)) for f in (np.cos, np.sin)])
+ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
+
+# A grid: for each feature, the values that it takes. A feature that is held has just one.
+Axes: TypeAlias = Sequence[Floats]
+
+
+class Titles(NamedTuple):
+    """What the reader calls the things of a sample."""
+
+    classes: Sequence[str]
+    features: Sequence[str]
+    rows: Integers  # each row's number in its sheet
+
+    def by_class(self, values: Iterable[str]) -> str:
+        return " · ".join(map("{} {}".format, self.classes, values))
+
+
+class Account(NamedTuple):
+    """How one point's likelihoods come about."""
+
+    sentences: list[Text]
+    strokes: Sequence[Floats] = ()  # lines that show it, each of shape (corners, d)
+
+
+class Likelihoods(ABC):
+    cuts_own_blocks: ClassVar[bool] = False  # whether it is quickest given many points at once
+
+    @property
+    @abstractmethod
+    def dimensions(self) -> int: ...
+
+    @abstractmethod
+    def log_densities(self, points: Floats) -> Floats:
+        """Shape (n, k), for points of shape (n, d). Each row may be off by a constant."""
+
+    @property
+    def has_density(self) -> bool:
+        """Whether `on_grid` gives real densities, and not only their ratios."""
+        return True
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether the posteriors change without jumps, and so have contours worth drawing."""
+        return True
+
+    def on_grid(self, axes: Axes) -> Floats:
+        """Shape (k, nodes), with the nodes in the order of `grid_points`."""
+        return self.log_densities(grid_points(axes)).T
+
+    def parameters(self) -> dict[str, Any]:
+        """What was fitted, as plain data."""
+        return {}
+
+    def account(self, point: Floats, titles: Titles) -> Account:
+        return Account([])
+
+    def outlines(self) -> list[tuple[int, Floats]]:
+        """Lines that show the fit itself, each with its class."""
+        return []
+
+
+def grid_points(axes: Axes) -> Floats:
+    """Shape (nodes, d). The last feature changes fastest."""
+    sizes = [len(axis) for axis in axes]
+    total, runs = int(np.prod(sizes)), np.cumprod([1, *sizes[:0:-1]])[::-1]
+    return np.column_stack(
+        [np.resize(np.repeat(axis, run), total) for axis, run in zip(axes, runs, strict=True)]
+    )
+
+
+def comparable(logs: Floats) -> Floats:
+    """Log densities of shape (..., k, n) that may be 0 or tie, made ready for the priors.
+
+    Where every density is 0 they become equal, so that the priors decide.
+    """
+    logs = np.where(np.isneginf(logs.max(axis=-2, keepdims=True)), 0, logs)
+    return logs - TIE_BREAK * np.arange(logs.shape[-2])[:, None]
+
+
+def log_of(values: Floats | Integers) -> Floats:
+    """The logarithm of 0 is minus infinity, without a warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(values)
+
+
+def around(point: Floats, outline: Floats) -> Floats:
+    """An outline of shape (corners, 2), moved to a point in the plane of its first two values."""
+    moved = np.tile(point, (len(outline), 1))
+    moved[:, :2] += outline[:, : len(point)]
+    return moved

@@ -1,0 +1,163 @@
+"""The Compare page's list of methods: one row each, to be used, changed, copied or removed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.analysis.comparison import Comparison, rivals_of
+from core.base.display import number
+from core.base.language import _
+from core.figures.method_sliders import OPTION_LABELS
+from core.models.gaussian.learner import COVARIANCE_TITLES
+from core.models.methods import METHODS
+from core.models.neighbours.learner import REDUCTION_TITLES
+from core.tables.titles import column_title
+from core.topics.comparison import summary
+from core.work.checks import checked_study
+from core.work.matrices import read_value
+from core.work.rivals import MOST_RIVALS, options_of, rival_of, study_for
+from core.work.settings import Rival
+
+from . import controls
+from .model_controls import feature_titles
+from .session import Session
+
+CURRENT = "current"
+
+
+def _store(session: Session, rivals: Sequence[Rival]) -> None:
+    session.step(
+        session.work._replace(study=checked_study(session.study.changed(rivals=tuple(rivals))))
+    )
+
+
+def _splice(session: Session, place: int, *new: Rival) -> None:
+    """Put any number of rivals in the place of one."""
+    rivals = rivals_of(session.study)
+    _store(session, [*rivals[:place], *new, *rivals[place + 1 :]])
+
+
+def add_control(session: Session) -> None:
+    study, rivals = session.study, rivals_of(session.study)
+    titles = {name: str(kind.title) for name, kind in METHODS.items()}
+    titles = {
+        CURRENT: _("The model on Classify"),
+        **(titles if study.numeric(study.features) else {}),
+    }
+    controls.select(
+        _("Add a method"),
+        "added",
+        None,
+        titles,
+        lambda name: _store(
+            session, [*rivals, rival_of(study) if name == CURRENT else Rival(name)]
+        ),
+        width=230,
+        disabled=len(rivals) >= MOST_RIVALS,
+    )
+    if study.settings.rivals is not None:
+        st.button(_("The usual set"), on_click=session.change, kwargs={"rivals": None})
+
+
+def show_table(session: Session, found: Comparison) -> None:
+    table, study = summary(found), session.study
+    widths = [3.6, *[1.15] * (len(table.header) - 1), 2.9]
+    with st.container(key="rivals", gap=None):
+        for column, heading in zip(
+            st.columns(widths, gap="xsmall", vertical_alignment="bottom"),
+            table.header,
+            strict=False,
+        ):
+            column.markdown(f"**{heading}**")
+        for place, (rival, cells) in enumerate(zip(found.rivals, table.rows, strict=True)):
+            *columns, last = st.columns(widths, gap="xsmall", vertical_alignment="center")
+            for column, cell in zip(columns, cells, strict=True):
+                column.text(cell)
+            own = study_for(study, rival)
+            in_use = (rival_of(own), own.features) == (rival_of(study), study.features)
+            with last, st.container(horizontal=True, gap="xxsmall"):
+                st.button(
+                    _("In use") if in_use and not rival.size else _("Use"),
+                    key=f"use{place}",
+                    on_click=session.attempt,
+                    args=(partial(own.changed, rivals=tuple(found.rivals)),),
+                    disabled=in_use or bool(rival.size),
+                )
+                controls.menu(_("Edit"), f"rival{place}", partial(_edit, session, place, rival))
+                st.button(
+                    _("Copy"),
+                    key=f"copy{place}",
+                    on_click=_splice,
+                    args=(session, place, rival, rival),
+                    disabled=len(found.rivals) >= MOST_RIVALS,
+                )
+                st.button(
+                    _("Remove"),
+                    key=f"remove{place}",
+                    on_click=_splice,
+                    args=(session, place),
+                    disabled=len(found.rivals) == 1,
+                )
+
+
+def _edit(session: Session, place: int, rival: Rival) -> None:
+    own = study_for(session.study, rival)
+    numeric = own.numeric(own.features)
+
+    def change(**changes: Any) -> None:
+        _splice(session, place, replace(rival, **changes))
+
+    def set_option(name: str, value: object) -> None:
+        others = {key: text for key, text in rival.options.items() if key != name}
+        change(options=others | ({name: str(value)} if value != "" else {}))
+
+    lists: dict[str, tuple[str, dict[Any, str]]] = {
+        "covariance": (_("Covariance"), {kind: str(t) for kind, t in COVARIANCE_TITLES.items()}),
+        "ddof": (_("Divisor"), {0: "N", 1: "N − 1"}),
+        "window": (_("Window"), {"gaussian": _("Gaussian"), "box": _("Box")}),
+        "width_rule": (_("Width rule"), {"fixed": _("Fixed h"), "sqrt": "h₁ / √N"}),
+        "reduction": (_("Rows that vote"), {kind: str(t) for kind, t in REDUCTION_TITLES.items()}),
+        "scale": (_("Scale"), {"none": _("As measured"), "standard": _("Standardised")}),
+    }
+    boxes = {name: str(label) for name, label in OPTION_LABELS.items()}
+    boxes["shrinkage"] = _("Shrinkage, from 0 to 1")
+    with st.container(horizontal=True, width=440):
+        for name in options_of(rival.method):
+            key, now = f"{name}{place}", getattr(own.settings, name)
+            if not (len(numeric) < len(own.features) if name == "alpha" else numeric):
+                continue
+            if name in lists:
+                label, titles = lists[name]
+                controls.select(label, key, now, titles, partial(set_option, name), width=200)
+            elif name in boxes:
+                text = "" if now is None else number(now, 9)
+                take = partial(lambda name, typed: set_option(name, typed.strip()), name)
+                controls.checked_text(
+                    session, boxes[name], key, text, take, width=200, placeholder=_("Automatic")
+                )
+
+        def take_size(typed: str) -> None:
+            size = read_value(typed.strip()) if typed.strip() else None
+            change(size=int(size) if size and not size % 1 else size)
+
+        label, size = _("Training rows of each class"), str(rival.size or "")
+        controls.checked_text(
+            session, label, f"size{place}", size, take_size, width=200, placeholder=_("All rows")
+        )
+    controls.several(
+        _("Its own features"),
+        f"features{place}",
+        list(rival.features),
+        feature_titles(session, categories=True) | {n: column_title(n) for n in rival.features},
+        lambda names: change(features=tuple(names)),
+    )
+    controls.several(
+        _("Take the logarithm of"),
+        f"log{place}",
+        [name for name in numeric if name in rival.log],
+        {name: column_title(name) for name in numeric},
+        lambda names: change(log=tuple(names)),
+    )

@@ -3,16 +3,21 @@
 import os
 import platform
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT), str(ROOT / "scripts")]
+
+COMMAND = "import sys; from core.cli import main; sys.exit(main())"
 
 
 def simulated_people(rows: int, classes: int = 2, seed: int = 7) -> pd.DataFrame:
@@ -25,6 +30,14 @@ def simulated_people(rows: int, classes: int = 2, seed: int = 7) -> pd.DataFrame
     return pd.DataFrame(
         {"class": names[codes], "height": height.round(1), "weight": weight.round(1)}
     )
+
+
+def simulated_classes(
+    rows: int, features: int, classes: int = 2, seed: int = 0
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    random = np.random.default_rng(seed)
+    y = random.integers(classes, size=rows)
+    return random.standard_normal((rows, features)) + 1.5 * y[:, None] / features**0.5, y
 
 
 def seconds(*runs: Callable[[], object], budget: float = 3) -> list[float]:
@@ -57,3 +70,12 @@ def print_row(cells: Sequence[object]) -> None:
 
 def duration(taken: float) -> str:
     return f"{taken:.2f} s" if taken >= 1 else f"{1000 * taken:.3g} ms"
+
+
+def compare(what: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
+    own, peer = seconds(ours, theirs)
+    print_row([what, duration(own), duration(peer), f"{peer / own:,.1f}"])
+
+
+def process(*arguments: str) -> Callable[[], object]:
+    return partial(subprocess.check_output, [sys.executable, "-c", *arguments], cwd=ROOT)

@@ -1,9 +1,6 @@
 """The library and the command, beside scikit-learn's QuadraticDiscriminantAnalysis."""
 
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,7 +10,7 @@ from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from common import ROOT, duration, print_header, print_row, seconds, simulated_people
+from common import COMMAND, ROOT, compare, print_header, process, simulated_people
 
 from core import fit, leave_one_out
 from core.models.curves import Protocol, learning_curve
@@ -22,7 +19,6 @@ from core.stats.sample import Sample
 
 SHAPES = [(500, 2, 2), (20_000, 10, 3), (50_000, 30, 5), (1_000_000, 5, 2), (100_000, 50, 3)]
 
-COMMAND = "import sys; from core.cli import main; sys.exit(main())"
 PEER_SCRIPT = """
 import sys
 import pandas as pd
@@ -37,15 +33,6 @@ X, y = table[features].to_numpy(), table[label]
 model = QuadraticDiscriminantAnalysis().fit(X, y)
 print(model.predict_proba([[165, 50]]), (model.predict(X) != y).sum())
 """
-
-
-def compare(what: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
-    own, peer = seconds(ours, theirs)
-    print_row([what, duration(own), duration(peer), f"{peer / own:,.1f}"])
-
-
-def process(*arguments: str) -> Callable[[], object]:
-    return partial(subprocess.check_output, [sys.executable, "-c", *arguments], cwd=ROOT)
 
 
 def evaluation() -> None:

@@ -230,3 +230,18 @@ def classes_of(data):
 
 
 BY_SEX = sorted([MEN, WOMEN])
+
+
+def outings(count=60):
+    """A simulated table of words: the sky, the wind, and whether people went out."""
+    random = np.random.default_rng(5)
+    sky, wind = random.choice(["rain", "sun", "雾"], count), random.choice(["calm", "gale"], count)
+    out = random.random(count) < 0.15 + 0.45 * (sky == "sun") + 0.35 * (wind == "calm")
+    rows = zip(
+        range(1, count + 1),
+        sky.tolist(),
+        wind.tolist(),
+        np.where(out, "yes", "no").tolist(),
+        strict=True,
+    )
+    return [["Day", "Sky", "Wind", "Went"], *map(list, rows)]

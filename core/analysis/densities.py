@@ -11,7 +11,7 @@ from ..base.language import Refusal
 from ..base.progress import each
 from ..models.gaussian.forms import normal_density
 from ..models.mixture.learner import Mixture
-from ..models.neighbours.learner import neighbour_densities
+from ..models.neighbours.learner import MOST_K, neighbour_densities
 from ..models.parzen.learner import Parzen
 from ..stats.sample import Sample
 from ..work.sandbox import truth_of
@@ -42,15 +42,23 @@ class Densities:
         return max(map(len, self.values))
 
     @property
+    def _most_equal(self) -> int:
+        return max(int(np.unique_counts(values).counts.max()) for values in self.values)
+
+    @property
     def parzen(self) -> Parzen:
         return Parzen(None, self.study.settings.window, self.study.settings.width_rule)
 
     def chosen(self) -> tuple[float, int, int]:
-        """The width, k and the rows used. By default Scott's rule, √N and all."""
+        """The width, k and the rows used. By default Scott's rule, √N and all.
+
+        On rounded data k is raised, since the density is infinite wherever k rows are equal.
+        """
         own = self.study.settings.smoothing.get(self.feature, Smoothing())
         return (
             own.width or self.parzen.usual_width(self.sample(self.most_rows)),
-            own.k or round(min(map(len, self.values)) ** 0.5),
+            own.k
+            or min(max(round(min(map(len, self.values)) ** 0.5), 2 * self._most_equal), MOST_K),
             min(own.rows or self.most_rows, self.most_rows),
         )
 

@@ -35,7 +35,8 @@ def as_floats(X: ArrayLike) -> Floats:
 
 
 def require_finite(rows: Floats) -> None:
-    if (bad := np.argwhere(~np.isfinite(rows))).size:
+    if not np.isfinite(rows).all():
+        bad = np.argwhere(~np.isfinite(rows))
         raise Refusal(
             "Row {row}, column {column} of X is not a finite number. Remove or correct that row.",
             row=int(bad[0, 0]) + 1,

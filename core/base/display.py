@@ -50,7 +50,8 @@ def digits_for(value: float, spread: float, digits: int = 6) -> int:
 
 
 def percent(share: float) -> Shown:
-    return shown(f"{100 * share:.1f}%", share, is_share=True)
+    """A half rounds up, as it does in Excel and on the live plot."""
+    return shown(f"{100 * share + 1e-9:.1f}%", share, is_share=True)
 
 
 def subscript(count: int) -> str:

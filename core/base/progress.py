@@ -47,15 +47,14 @@ def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:
         for block in some:
             work(block)
 
-    if len(blocks) < 4:
+    cores = min(os.cpu_count() or 1, MOST_THREADS, len(blocks))
+    if cores < 2:
         run(blocks)
         return
-    cores = min(os.cpu_count() or 1, MOST_THREADS)
     step = cores * BLOCKS_A_TURN
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(cores - 1) as pool:
         for start in each(range(0, len(blocks), step)):
-            list(
-                pool.map(
-                    run, (blocks[start + core : start + step : cores] for core in range(cores))
-                )
-            )
+            own, *others = (blocks[start + core : start + step : cores] for core in range(cores))
+            done = pool.map(run, others)
+            run(own)
+            list(done)

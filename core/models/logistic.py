@@ -40,7 +40,7 @@ class Logistic(Learner):
 
     def fit(self, sample: Sample, near: "Linear | None" = None) -> "Linear":
         """`near` is the fit to more of the same rows. It only saves steps."""
-        rows, count = sample.rows[sample.used], len(sample.groups)
+        rows, count = sample.rows.take(sample.used, axis=0), len(sample.groups)
         require_finite(rows)
         if (count - 1) * (rows.shape[1] + 1) > MOST_COEFFICIENTS:
             raise Refusal(
@@ -48,9 +48,13 @@ class Logistic(Learner):
                 "classes.",
                 most=MOST_COEFFICIENTS,
             )
-        means, units = rows.mean(axis=0), np.where(np.ptp(rows, axis=0), rows.std(axis=0), np.inf)
-        design = np.vstack([np.ones(len(rows)), ((rows - means) / units).T])
-        _require_independent(design[1:], sample)
+        design = np.ones((rows.shape[1] + 1, len(rows)))
+        scores = np.subtract(rows.T, rows[0, :, None], out=design[1:])  # a constant becomes 0
+        scores -= (offsets := scores.mean(axis=1))[:, None]
+        units = np.sqrt(np.einsum("dn,dn->d", scores, scores) / len(rows))
+        means, units = rows[0] + offsets, np.where(units, units, np.inf)
+        scores /= units[:, None]
+        _require_independent(scores, sample)
         truth = np.repeat(np.eye(count), sample.counts, axis=1)
         # From the coefficients of the standard scores to those of the features themselves.
         to_raw = np.diag(np.append(1, 1 / units))

@@ -222,7 +222,12 @@ class Combined(Likelihoods):
         if self.inner:
             names = [titles.features[j] for j in self.numeric]
             own = self.inner.account(self.mapped(point[None])[0], titles._replace(features=names))
-        sentences = [*own.sentences, *(factor.account(point, titles) for factor in self.factors)]
+        remark = [Text("This is after the transforms.")] if self.maps and own.sentences else []
+        sentences = [
+            *own.sentences,
+            *remark,
+            *(factor.account(point, titles) for factor in self.factors),
+        ]
         logs = self.of_numbers(point[None]) + sum(f.logs(point[None]) for f in self.factors)
         if np.isneginf(logs).all():
             sentences.insert(0, ALL_ZERO)

@@ -5,16 +5,21 @@ import json
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from scenes import sliders, tracks
+from scenes import sliders, tracks, unzipped
 
 from core.analysis.classification import classify
+from core.analysis.comparison import compare
 from core.analysis.edits import apply_edit, points_of
 from core.analysis.estimation import estimate
 from core.figures.classify import classify_scene
+from core.figures.compare import boundaries_scene
 from core.figures.data import class_shares, scatter_matrix
 from core.figures.estimate import estimate_scene
+from core.figures.fields import Plane
 from core.figures.histograms import shared_bins
 from core.figures.learning import learning_scene
+from core.models.likelihoods import grid_points
+from core.topics.comparison import titles
 from core.work.examples import EXAMPLES
 from core.work.settings import Settings
 from core.work.study import Study
@@ -23,6 +28,12 @@ from samples import HEADER, TABLE, csv_file, rewritten
 
 def classified(study):
     return classify_scene(classify(study))
+
+
+def compared(study):
+    found = compare(study)
+    scene = boundaries_scene(found, titles(found), apart=True)
+    return scene | {"values": {k: v for k, v in scene["values"].items() if "field" not in k}}
 
 
 def at_risk(study, features, **more):
@@ -45,6 +56,7 @@ SCENES = {
         lambda study: study.changed(bayesian=True, unknown_variance=True, uncertainty=True),
         classified,
     ),
+    "compare": (lambda study: study, compared),
     "estimate": (lambda study: study.changed(apart=True, density=False), estimate_scene),
 }
 
@@ -79,6 +91,46 @@ def test_figures_are_valid_plotly_and_plain_json(example):
         learning_scene(estimate(study, study.estimated), study.estimated),
     ):
         assert go.Figure(json.loads(json.dumps(scene, allow_nan=False))["figure"]).data
+
+
+GRIDS = [
+    {"method": "parzen", "rule": "hold"},
+    {"method": "parzen", "window": "box", "scale": "standard", "features": ("3", "4", "7")},
+    {"method": "knn", "k": 4, "rule": "risk", "losses": {("男", "女"): 3}},
+    {"method": "knn", "reduction": "edit", "features": ("3",)},
+    {"method": "mixture", "log": ("体重(kg)",)},
+    {"method": "logistic", "features": ("3", "5"), "categories": ("鞋码",)},
+    {"features": ("5",), "categories": ("鞋码",)},
+]
+
+
+@pytest.mark.parametrize("settings", GRIDS, ids=str)
+def test_stops_equal_committed_values_for_the_other_methods(settings):
+    """All but the grid itself, which is coarser during a drag."""
+    study = EXAMPLES["survey"].open().changed(**settings)
+    study = apply_edit(study, ["points", *study.features], study.dataset.X[:2].tolist())
+    scene = classified(study)
+    assert go.Figure(json.loads(json.dumps(scene, allow_nan=False))["figure"]).data
+    for slider in sliders(scene):
+        along, stop = tracks(slider), slider["count"] // 3
+        edited = apply_edit(study, slider["target"], along[slider["key"]][stop].item())
+        committed = classified(edited)["values"]
+        for name in committed.keys() & {"errors", "unseen_errors", "exact", "losses", "other_rate"}:
+            shown = along[name][stop] if name in along else scene["values"][name]
+            np.testing.assert_allclose(shown, committed[name], 1e-7, 1e-9, err_msg=slider["name"])
+        for name in along.keys() & {"accounts", "outlines"}:
+            assert along[name][stop] == committed[name]
+
+
+@pytest.mark.parametrize("settings", GRIDS[:3], ids=str)
+def test_a_grid_gives_each_node_and_row_its_exact_decision(settings):
+    result = classify(EXAMPLES["survey"].open().changed(**settings))
+    scene = classify_scene(result)
+    values, extent = scene["values"], scene["classifier"]["grid"]["extent"]
+    nodes = Plane(result.plotted, result.held, extent).axes([*map(int, values["field_shape"])])
+    for key, points in (("field", grid_points(nodes)), ("row_field", result.data.X)):
+        codes = unzipped(values[key]).reshape(2, -1)
+        np.testing.assert_array_equal(codes.argmin(axis=0), result.model.decide(points))
 
 
 def test_ranges_let_the_prior_win_and_lose():

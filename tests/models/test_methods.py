@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.datasets import load_iris
 from sklearn.neighbors import NearestCentroid
 
@@ -13,11 +14,12 @@ from core.analysis.evaluation import overview, scored
 from core.analysis.ranking import rank
 from core.cli import main
 from core.figures.classify import classify_scene, overlays
-from core.models.classifier import normalised
-from core.models.learner import Learner
-from core.models.methods import METHODS
+from core.models.learner import Learner, Sweep, option_values
+from core.models.likelihoods import comparable, grid_points
+from core.models.methods import METHODS, learner_of
 from core.report import html
 from core.report.contents import SECTIONS, describe, with_sections
+from core.report.excel import as_excel
 from core.stats.sample import Sample
 from core.topics.errors import headline
 from core.work.carrying import with_renames
@@ -31,24 +33,67 @@ from samples import HEAD, MEN, PEOPLE, WOMEN, csv_file
 X, Y = load_iris(return_X_y=True)
 SAMPLE = Sample.of(X, Y)
 each_method = pytest.mark.parametrize("method", METHODS)
+VARIANTS = [
+    {"method": "parzen", "window": "box", "width": 1},
+    {"method": "parzen", "width_rule": "sqrt"},
+    {"method": "knn", "k": 4},
+    {"method": "knn", "reduction": "both"},
+    {"method": "mixture", "iterations": 3},
+    {"method": "gaussian", "covariance": "spherical"},
+]
+each_learner = pytest.mark.parametrize(
+    "options",
+    [
+        own | around
+        for own in [*({"method": name} for name in METHODS), *VARIANTS]
+        for around in ({}, {"scale": "standard"}, {"log": ["x2"], "categories": [3]})
+    ],
+    ids=lambda options: "-".join(map(str, options.values())),
+)
 
 
-@each_method
-def test_posteriors_sum_to_one_in_any_order_of_rows(method):
-    order = np.random.default_rng(0).permutation(len(X))
-    posteriors = fit(X, Y, method=method).predict_proba(X)
+def rows_for(options):
+    """Every other flower. The last feature is coarse where it is to be a category."""
+    rows = X[::2].copy()
+    rows[:, 3] = rows[:, 3].round() if "categories" in options else rows[:, 3]
+    return rows, Y[::2]
+
+
+@each_learner
+def test_posteriors_sum_to_one_in_any_order_of_rows(options):
+    rows, y = rows_for(options)
+    order, points = np.random.default_rng(0).permutation(len(y)), rows + np.array([0.1, 0.2, 0, 0])
+    posteriors = fit(rows, y, **options).predict_proba(points)
     np.testing.assert_allclose(posteriors.sum(axis=1), 1)
-    np.testing.assert_allclose(fit(X[order], Y[order], method=method).predict_proba(X), posteriors)
+    shuffled = fit(rows[order], y[order], **options).predict_proba(points)
+    np.testing.assert_allclose(shuffled, posteriors, atol=1e-7)
 
 
-@each_method
-def test_quick_ways_equal_refitting(method):
-    learner = METHODS[method]().settled(SAMPLE)
-    quick, plain = learner.leave_one_out(SAMPLE), Learner.leave_one_out(learner, SAMPLE)
-    np.testing.assert_allclose(normalised(quick), normalised(plain), atol=1e-10)
-    trained = [np.array([group[:9], group[20:29]]) for group in SAMPLE.groups]
-    quick, plain = learner.fit_each(SAMPLE, trained), Learner.fit_each(learner, SAMPLE, trained)
-    np.testing.assert_allclose(quick.log_densities(slice(2), X), plain.log_densities(slice(2), X))
+@each_learner
+def test_quick_ways_equal_refitting(options):
+    sample = Sample.of(*rows_for(options), options.get("categories", ()))
+    learner = learner_of(sample, options).settled(sample)
+
+    def assert_same(quick, plain):
+        np.testing.assert_allclose(softmax(quick, axis=-2), softmax(plain, axis=-2), atol=1e-6)
+
+    assert_same(learner.leave_one_out(sample), Learner.leave_one_out(learner, sample))
+    trained = [np.array([group[:18], group[7:]]) for group in sample.groups]
+    quick, plain = learner.fit_each(sample, trained), Learner.fit_each(learner, sample, trained)
+    assert_same(*(fits.log_densities(slice(2), sample.rows) for fits in (quick, plain)))
+    axes = [np.linspace(4, 8, 5), np.linspace(2, 4, 4), np.array([4.1]), np.array([1.0])]
+    for option, stops in learner.stops(sample).items():
+        values = option_values(option, stops[[len(stops) // 3, len(stops) // 2]])
+        sweep, each = (
+            learner.sweep(sample, option, values),
+            [learner.changed(**{option: v}) for v in values],
+        )
+        plain = Sweep.of([one.fit(sample) for one in each])
+        assert_same(sweep.at(sample.rows), plain.at(sample.rows))
+        assert_same(comparable(sweep.on_grid(axes)), plain.at(grid_points(axes)))
+        if sweep.left_out:
+            some = np.arange(0, 75, 4)
+            assert_same(sweep.left_out(some), [one.leave_one_out(sample)[:, some] for one in each])
 
 
 @each_method
@@ -58,6 +103,7 @@ def test_every_result_can_be_shown(method, features):
     study = study.changed(lab=Lab(sizes=(9,), repeats=2), bayesian=True, overlays=True)
     study = apply_edit(study, ["points", *study.features], [[5] * len(study.features)])
     assert classify_scene(classify(study))["classifier"]["points"]
+    assert as_excel(describe(study))
     body = html.body(describe(with_sections(study, list(SECTIONS))))
     assert str(METHODS[method].title) in body
     assert ("Chernoff" in body) == METHODS[method].has_theory

@@ -4,6 +4,7 @@ Every row that is as near as the k-th counts, so the order of the rows never mat
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from ...base.progress import in_blocks
 TREE_UP_TO = 10  # features; with more, comparing every pair is quicker
 BLOCK_VALUES = 150_000
 BLOCK_PAIRS = 1_000_000
+FEWEST_BLOCK_POINTS = 500  # fewer are not worth a thread
 GROUP = 16  # places, of which the search without a tree first looks only at the nearest
 # Distances that differ by less than this share are equal, as 5.1 - 4.9 and 4.9 - 4.7 are.
 SAME = 1e-9
@@ -58,7 +60,7 @@ class Search:
         place_of[order] = is_new.cumsum() - 1
         total = int(is_new.sum())
         counts = np.bincount(codes * total + place_of, minlength=classes * total)
-        return cls(ordered[is_new], counts.reshape(classes, total), place_of)
+        return cls(ordered[is_new], counts.reshape(classes, total).astype(np.int32), place_of)
 
     @lazy
     def rounding(self) -> float:
@@ -96,10 +98,12 @@ class Search:
                 is_open: Flags = np.concatenate(unsure) & (wanted < len(self.places))
                 waiting, wanted = waiting[is_open], 2 * wanted + 4
 
-        size = BLOCK_VALUES // (first_try * max(len(self.counts), 8))
+        size = BLOCK_VALUES // (first_try * max(len(self.counts), 4))
         if not has_tree:
             size = min(size, max(BLOCK_PAIRS // len(self.places), 32))
-        in_blocks(work, len(points), max(min(size, len(points) // 4), 32 if size > 32 else 1))
+        in_blocks(
+            work, len(points), max(min(size, max(-(-len(points) // 2), FEWEST_BLOCK_POINTS)), 1)
+        )
         return found
 
     def _count(
@@ -107,11 +111,18 @@ class Search:
     ) -> tuple[Integers, Floats]:
         """From each point's nearest places, in rising order of distance."""
         distances, places = distances.T.copy(), places.T.copy()  # sums then run along whole rows
-        running = self.counts[:, places]  # (classes, nearest, n)
+        running = self.counts.take(places, axis=1)  # (classes, nearest, n)
         if own:
             step, point = np.nonzero(places == own.places)
             running[own.codes[point], step, point] -= 1
-        np.cumsum(running, axis=1, out=running)
+        if len(ks) == 1:  # the same in fewer steps
+            kth = np.count_nonzero(_running(running.sum(axis=0)) < ks[0], axis=0)
+            reach = np.append(distances, np.full((1, len(kth)), np.inf), axis=0)[
+                kth, np.arange(len(kth))
+            ]
+            running *= distances <= self.tied_with(reach)
+            return running.sum(axis=1)[None], reach[None]
+        _running(running.swapaxes(0, 1))
         totals, points = running.sum(axis=0), np.arange(places.shape[1])
         # The last place that is as near as each one.
         last = np.arange(len(places))[:, None].repeat(len(points), axis=1)
@@ -127,7 +138,9 @@ class Search:
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(self.places, leafsize=24, balanced_tree=False)
+        return KDTree(
+            self.places, leafsize=12 if self.places.shape[1] < 5 else 32, balanced_tree=False
+        )
 
     def _by_tree(self, points: Floats, count: int) -> tuple[Floats, Integers, Floats]:
         """The nearest places, their distances, and a distance within which there is no other."""
@@ -179,3 +192,12 @@ class Search:
             distances[block] = np.sqrt(np.einsum("nmd,nmd->nm", gaps, gaps))
         order = distances.argsort(axis=1)
         return np.take_along_axis(distances, order, 1), np.take_along_axis(places, order, 1)
+
+
+def _running(values: Integers) -> Integers:
+    """Sums along the first axis, in place. For a short axis this beats NumPy's cumsum."""
+    if len(values) > values[0].size:
+        return np.cumsum(values, axis=0, out=values)
+    for before, row in pairwise(values):
+        row += before
+    return values

@@ -49,7 +49,7 @@ const STYLES = {
   },
   list: (values) => [...values].filter(Number.isFinite).map((value) => STYLES.number(value)).join(", ") || "—",
   choice: (value, words) => words[value],
-  percent: (value) => `${(100 * value).toFixed(1)}%`,
+  percent: (value) => `${(100 * value + 1e-9).toFixed(1)}%`,
   probability(value) {
     if (value > 0.99995) return "> 0.9999";
     return value < 0.00005 ? "< 0.0001" : value.toFixed(4);

@@ -3,8 +3,6 @@
 import { currentField, fieldAt, rowAt } from "./field.js";
 import { inPlane, logDensity } from "./forms.js";
 
-const TIE = 1e-13; // a grid's codes keep ties, which go to the earlier class
-
 /** An overlay brings its own Gaussians, or its own grid. */
 export function currentModel(classifier, values, { forms, priors, ownLosses, own } = {}) {
   const { features, axes, slice, grid } = classifier;
@@ -13,7 +11,7 @@ export function currentModel(classifier, values, { forms, priors, ownLosses, own
   const field = grid && !forms && currentField(grid, own ?? values);
   const classes = classifier.classes.map((entry, c) => {
     const prior = priors?.[c] ?? values[entry.prior];
-    const logPrior = Math.log(prior) - (field ? c * TIE : 0);
+    const logPrior = Math.log(prior);
     if (field) return { ...entry, prior, logPrior };
     const form = Float64Array.from(forms?.[c] ?? values[entry.form]);
     if (entry.handle) form.set(entry.handle.keys.map((key) => values[key]));

@@ -19,6 +19,7 @@ from .learner import Learner, Sweep
 from .likelihoods import ALL_ZERO, Account, Axes, Likelihoods, Titles, comparable, grid_points
 
 Scale: TypeAlias = Literal["none", "standard"]
+NEXT_TO_NOTHING = -500.0  # a log density
 NO_NUMBERS = Text("Categories (naive Bayes)")
 
 
@@ -212,6 +213,8 @@ class Combined(Likelihoods):
     def grids(self, of_numbers: Callable[[Axes], Floats], axes: Axes) -> Floats:
         """Densities in the features' own units. Every category is held at one level."""
         logs, points = of_numbers(self.mapped_axes(axes)), grid_points(axes)
+        if self.factors and self.numeric:  # as at a point: with no density, the categories decide
+            logs = np.where(np.isneginf(logs.max(axis=-2, keepdims=True)), NEXT_TO_NOTHING, logs)
         numbers = points[:, self.numeric]
         for one in self.maps:
             logs, numbers = logs + one.log_slope(numbers), one.apply(numbers)

@@ -54,7 +54,8 @@ class Sample:
 
     def column(self, wanted: object) -> int:
         """By name, or by position from 0."""
-        for choices in (self.features or (), range(self.rows.shape[1])):
+        size = self.rows.shape[1]
+        for choices in (self.features or (), range(size), [*map(self.name, range(size))]):
             if wanted in choices:
                 return list(choices).index(wanted)
         raise Refusal("X has no column {names}. Give it the model's features.", names=str(wanted))

@@ -199,9 +199,9 @@ def test_check_my_number_knows_ties_own_neighbours_and_no_smoothing():
     def causes(study, question, typed):
         return [str(c) for one in check(study, question, typed, id).simplest for c in one.causes]
 
-    survey = EXAMPLES["survey"].open().changed(method="knn", k=1)
+    survey = EXAMPLES["survey"].open().changed(method="knn", k=5)
     data, question = survey.dataset, Question("error_rate", tested="leave_one_out")
-    wrong = (KNeighborsClassifier(1).fit(data.X, data.y).predict(data.X) != data.y).sum()
+    wrong = (KNeighborsClassifier(5).fit(data.X, data.y).predict(data.X) != data.y).sum()
     typed = f"{wrong}/{len(data.y)}"
     assert any("as scikit-learn does" in c for c in causes(survey, Question("error_rate"), typed))
     assert causes(MOONS.changed(method="knn", k=1), question, "0/400") == [

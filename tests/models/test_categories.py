@@ -18,7 +18,7 @@ from core.report.excel import as_excel
 from core.tables.formats.file import File
 from core.work.saved import read_work, write_work
 from core.work.work import Work
-from samples import csv_file, outings, text
+from samples import csv_file, outings, text, xlsx
 
 TABLE = outings()
 FRAME = pd.DataFrame(TABLE[1:], columns=TABLE[0])
@@ -71,6 +71,13 @@ def test_another_file_is_read_with_the_training_levels():
     scored = score_file(result, [csv_file(other, "new.csv")])
     assert scored.usable.tolist() == [True, True, False]
     np.testing.assert_allclose(scored.posteriors[:2], expected)
+
+
+@pytest.mark.parametrize("above", [[], [["Outings"], TABLE[0][1:]]], ids=["bare", "titled"])
+@pytest.mark.parametrize("write", [csv_file, lambda rows: File("a.xlsx", xlsx(rows))])
+def test_a_table_without_any_number_is_read(above, write):
+    data = load(write([*above, *(row[1:] for row in TABLE[1:])]))
+    assert (data.X.tolist(), data.y.tolist()) == (WORDS.to_numpy().tolist(), WENT.tolist())
 
 
 def test_a_column_of_names_is_no_category():

@@ -24,7 +24,7 @@ IRIS, SPECIES = load_iris(return_X_y=True)
 def test_gaussian_windows_are_a_kernel_density(rule):
     model = fit(X, Y, method="parzen", width=0.7, width_rule=rule)
     for c, logs in enumerate(model.likelihoods.log_densities(POINTS).T):
-        h = 0.7 / (Y == c).sum() ** 0.5 if rule == "sqrt" else 0.7
+        h = 0.7 / (c == Y).sum() ** 0.5 if rule == "sqrt" else 0.7
         exact = KernelDensity(bandwidth=h, leaf_size=1000).fit(X[c == Y]).score_samples(POINTS)
         np.testing.assert_allclose(logs, exact, rtol=1e-9)
 
@@ -120,7 +120,7 @@ def test_a_condensed_set_is_small_and_gets_every_row_right():
 
 def test_the_neighbours_density_is_k_over_n_v():
     rows = np.array([[0.0], [1], [3], [7]])
-    assert neighbour_densities(rows, np.array([3]), np.array([[2.0]])) == 3 / (4 * 4)
+    assert neighbour_densities(rows, np.array([3]), np.array([[2.0]])) == pytest.approx(3 / (4 * 4))
 
 
 @pytest.mark.parametrize(

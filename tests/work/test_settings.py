@@ -112,7 +112,7 @@ CHOICES = {
     "width_rule": ["fixed", "sqrt"],
     "k": [5, 2],
     "reduction": ["none", "condense"],
-    "components": [1, 2],
+    "components": [2, 1],
     "iterations": [None, 1],
     "alpha": [1, 0],
     "log": [(), (WEIGHT,)],

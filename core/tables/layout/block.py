@@ -48,13 +48,24 @@ class Block:
 
 
 def find_block(
-    file: str, grid: Grid, header_row: int | None = None, layout: Layout | None = None
+    file: str,
+    grid: Grid,
+    header_row: int | None = None,
+    layout: Layout | None = None,
+    words: bool = False,
 ) -> Block | None:
-    """None if the grid has no numbers. `header_row` and `layout` override the search."""
+    """None if the grid has no numbers; or with `words`, if it is no table of categories.
+
+    `header_row` and `layout` override the search.
+    """
     if not grid.columns:
         return None
     filled = filled_rows(grid.columns)
-    header = _declared_header(grid) if grid.declared else _header(file, grid, filled, header_row)
+    header = (
+        _declared_header(grid, words)
+        if grid.declared
+        else _header(file, grid, filled, header_row, words)
+    )
     if header is None:
         return None
     body = filled if header.row is None else filled[filled > header.row]
@@ -77,12 +88,18 @@ def find_block(
     return Block(origin, columns, rows, skipped, _within(rows, grid.hidden), grid.sheet or "")
 
 
-def _declared_header(grid: Grid) -> Header | None:
+def _declared_header(grid: Grid, words: bool) -> Header | None:
     has_numbers = any((cells.codes == NUMBER).any() for cells in grid.columns)
-    return Header(None, [declared.name for declared in grid.declared]) if has_numbers else None
+    return (
+        Header(None, [declared.name for declared in grid.declared])
+        if has_numbers or words
+        else None
+    )
 
 
-def _header(file: str, grid: Grid, filled: Integers, header_row: int | None) -> Header | None:
+def _header(
+    file: str, grid: Grid, filled: Integers, header_row: int | None, words: bool
+) -> Header | None:
     first = filled[:HEAD_ROWS]
     if header_row:
         first = filled[grid.rows[filled] >= header_row][:HEAD_ROWS]
@@ -94,7 +111,7 @@ def _header(file: str, grid: Grid, filled: Integers, header_row: int | None) -> 
             )
     texts = (cells.take(first).all_text() for cells in grid.columns)
     head = Head([list(row) for row in zip(*texts, strict=True)])
-    if not head.with_numbers:
+    if head.is_words != words or not (words or head.with_numbers):
         return None
     heading = head.header() if header_row is None else range(bool(header_row))
     header = NO_HEADER
@@ -106,7 +123,11 @@ def _header(file: str, grid: Grid, filled: Integers, header_row: int | None) -> 
         )
         titles = next((cells for cells in above if sum(map(bool, cells)) > 1), [])
         header = Header(row, head.names(heading), titles, head.rows[heading[-1]])
-    return header if header_row == 0 else mended(file, grid, header, head, first, not header_row)
+    return (
+        header
+        if header_row == 0 or words
+        else mended(file, grid, header, head, first, not header_row)
+    )
 
 
 def _columns(grid: Grid, header: Header, body: Integers | slice) -> list[Column]:

@@ -8,6 +8,7 @@ from ..numbers import is_number
 from ..units import UNITS
 from ..vocabulary import MISSING, fold, visible
 
+FEWEST_WORD_ROWS = 4
 RUN = 3  # the data is taken to start where this many rows in succession hold numbers
 
 
@@ -71,8 +72,35 @@ class Head:
         often = max((len(self.rows) - self.data_start) / 10, self.rows.count(self.rows[row]))
         return any(self._values[j][self.rows[row][j]] > often for j in words)
 
+    @lazy
+    def _full_rows(self) -> list[int]:
+        width = median(self.filled) if self.rows else 0
+        return [row for row, count in enumerate(self.filled) if count >= max(width, 2)]
+
+    @lazy
+    def _categories(self) -> dict[int, Counter[str]]:
+        """The columns in which a few words repeat, with how often each occurs."""
+        counts = [Counter(self.rows[row][j] for row in self._full_rows) for j in self.columns]
+        most = len(self._full_rows) / 2 + 1
+        return {
+            j: own for j, own in enumerate(counts) if 2 <= len(own) <= most and 2 * own[""] < most
+        }
+
+    @property
+    def is_words(self) -> bool:
+        """Whether it is a table of categories, in which most rows have no number."""
+        is_table = len(self._full_rows) >= max(FEWEST_WORD_ROWS, len(self.rows) / 2)
+        return (
+            2 * len(self.with_numbers) < len(self.rows) and is_table and len(self._categories) > 1
+        )
+
     def header(self) -> range:
         """The rows that name the columns; empty if the data has no header."""
+        if self.is_words:
+            row, columns = self._full_rows[0], self._categories
+            repeats = self.rows.count(self.rows[row])
+            is_new = sum(own[self.rows[row][j]] <= repeats for j, own in columns.items())
+            return range(row, row + 1) if 2 * is_new > len(columns) else range(0)
         if self._numbered:
             return range(1)
         width = median(self.filled[row] for row in self.with_numbers)

@@ -119,9 +119,12 @@ def _blocks(file: Opened, reading: Reading, only_file: bool) -> list[Block]:
     if len(file.grids) > 1 and reading.layout != "rows":
         lists = {g: own for g in file.grids if (own := find_label_list(g.sheet or "", g))}
     tables = [grid for grid in chosen if grid not in lists] or chosen
-    found = {
-        g: b for g in tables if (b := find_block(file.name, g, reading.header_row, reading.layout))
-    }
+
+    def blocks_of(words: bool) -> dict[Grid, Block]:
+        options = reading.header_row, reading.layout, words
+        return {g: block for g in tables if (block := find_block(file.name, g, *options))}
+
+    found = blocks_of(words=False) or blocks_of(words=True)
     # In a workbook, a list beside a sheet that has classes of its own is something else.
     waiting = [
         b for g, b in found.items() if lists and (g.declared or not class_column(stack([b])))
@@ -140,7 +143,8 @@ def _blocks(file: Opened, reading: Reading, only_file: bool) -> list[Block]:
         raise refusal
     if not blocks:
         raise Refusal(
-            "{file} holds no table of numbers. Choose the file or the sheet that holds the data.",
+            "{file} holds no table of numbers or categories. Choose the file or the sheet that "
+            "holds the data.",
             file=file.name,
         )
     return blocks

@@ -23,7 +23,7 @@ from .rules import with_rule
 
 # On a large table, a slider's errors are counted on a sample of the rows.
 MOST_JUDGED_ROWS = 10_000
-MOST_WINDOWS = 450_000_000  # that are worked out for all the stops of Parzen's width
+MOST_WINDOWS = 650_000_000  # that are worked out for all the stops of Parzen's width
 TUNED_OPTIONS = ("width", "k")
 
 

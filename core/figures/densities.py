@@ -34,7 +34,7 @@ from .style import (
     look,
 )
 
-COUNTED_STOPS = 40
+K_STOPS, ROW_STOPS = 100, 40  # each stop of the rows refits a mixture
 TEXTBOOK_WIDTHS = (0.25, 1, 4)
 TEXTBOOK_ROWS = (10, 100, 1000)
 GAP = 0.012
@@ -47,8 +47,8 @@ CURVES: dict[str, tuple[Text, str, list[int], float]] = {
 }
 
 
-def _counts(most: int, typed_most: int) -> Scale:
-    stops = np.unique(np.geomspace(1, most, COUNTED_STOPS).round())
+def _counts(most: int, typed_most: int, count: int = ROW_STOPS) -> Scale:
+    stops = np.unique(np.geomspace(1, most, count).round())
     hint = Text("Give a whole number from 1 to {most}.", most=typed_most)
     return Scale(stops, None, (1, typed_most), hint, whole=True)
 
@@ -71,7 +71,7 @@ def densities_scene(study: Study) -> Spec:
 
     widths = found.parzen.stops(found.sample(found.most_rows))["width"]
     width_scale = Scale(widths, None, (SMALLEST, LARGEST), Text("Give a number above 0."))
-    k_scale = _counts(min(max(found.most_rows // 2, 2), MOST_K), MOST_K)
+    k_scale = _counts(min(max(found.most_rows // 2, 2), MOST_K), MOST_K, K_STOPS)
     rows_scale, count_scale = (
         _counts(found.most_rows, found.most_rows),
         _counts(MOST_STOPS, MOST_STOPS),

@@ -15,7 +15,7 @@ from .style import Spec
 FINE_NODES = (240, 150)
 QUICK_NODES = (120, 75)  # for each stop of a slider
 LINE_NODES = 500
-MOST_VALUES = 900_000  # of all stops and classes together; beyond, the grid gets coarser
+MOST_VALUES = 1_100_000  # of all stops and classes together; beyond, the grid gets coarser
 # A class that is `behind` the leader gets the code FINENESS · ln(1 + behind / KNEE), up to 255.
 # So the codes are finest near a boundary. field.js reads them back.
 FINENESS, KNEE = 36, 0.25

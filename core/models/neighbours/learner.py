@@ -24,7 +24,7 @@ REDUCTION_TITLES: dict[Reduction, Text] = {
 }
 
 MOST_K = 2000
-MOST_STOPS = 51
+MOST_STOPS = 67
 MOST_EDITED_STOPS = 15
 # Time grows with the square of the rows when they are condensed, or have too many features for a
 # tree.

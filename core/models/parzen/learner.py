@@ -20,7 +20,7 @@ from .sums import Window, grid_sums, window_sums
 WidthRule: TypeAlias = Literal["fixed", "sqrt"]
 
 MOST_ROWS = 50_000  # scoring them all takes time with the square of their number
-STOPS = 41
+STOPS = 67  # one for every three pixels of the slider
 REACH = 12  # the slider runs from the usual width divided by this, to that width times this
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
 
@@ -74,7 +74,7 @@ class Parzen(Learner):
 
     def stops(self, sample: Sample) -> dict[str, Floats]:
         widths = self.usual_width(sample) * np.geomspace(1 / REACH, REACH, STOPS)
-        return {"width": np.unique([float(f"{width:.2g}") for width in widths])}
+        return {"width": np.unique([float(f"{width:.3g}") for width in widths])}
 
     def sweep(self, sample: Sample, option: str, values: Sequence[Any]) -> Sweep:
         fitted, widths = self.fit(sample), as_floats(values)

@@ -21,7 +21,7 @@ session = begin_page()
 study = session.study
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="controls"):
-    model_controls.feature_selects(session, width=160)
+    model_controls.axes_controls(session)
     model_controls.method_controls(session, plot=True)
     if len(study.features) > 1 and not fault(study) and classify(study).gaussians:
         controls.toggle(session, _("Ellipses"), "ellipses")

@@ -16,7 +16,7 @@ from ui import controls
 from ui.blocks import show
 from ui.interval import ask_interval
 from ui.live import show_scene
-from ui.method_options import shape_controls
+from ui.method_options import smoothing_controls
 from ui.model_controls import divisor_switch, feature_titles, variance_switch
 from ui.notices import rows_in_use
 from ui.shell import begin_page
@@ -38,7 +38,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     kinds = {False: _("Normal"), True: _("Any shape")}
     controls.switch(session, _("Density"), "free_densities", kinds, is_free)
     if is_free:
-        shape_controls(session, ["window"])
+        smoothing_controls(session)
     else:
         apart = {False: _("Overlaid"), True: _("Apart")}
         controls.switch(session, _("Histograms"), "apart", apart)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xlwt
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, load_wine
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -79,6 +79,12 @@ def write_iris() -> None:
     table.to_csv(DATA / "iris.csv", index=False, lineterminator="\n")
 
 
+def write_wine() -> None:
+    wine = load_wine(as_frame=True)
+    table = wine.data.assign(cultivar=wine.target + 1)
+    table.to_csv(DATA / "wine.csv", index=False, float_format="%g", lineterminator="\n")
+
+
 def write_moons() -> None:
     random, is_upper = np.random.default_rng(SEED), np.arange(400) % 2 == 0
     angles, side = random.uniform(-0.15 * np.pi, 1.15 * np.pi, 400), np.where(is_upper, 1, -1)
@@ -108,6 +114,7 @@ def write_nhanes(wheel: str) -> None:
 if __name__ == "__main__":
     write_survey()
     write_iris()
+    write_wine()
     write_moons()
     if sys.argv[1:]:
         write_nhanes(sys.argv[1])

@@ -107,8 +107,9 @@ def several(
     chosen: list[Value],
     titles: Mapping[Value, str],
     on_change: Callable[[list[Value]], None],
+    **options: Any,
 ) -> None:
-    options = {"options": list(titles), "format_func": titles.__getitem__, "select_all": False}
+    options |= {"options": list(titles), "format_func": titles.__getitem__, "select_all": False}
     bound(st.multiselect, label, key, chosen, on_change, placeholder=_("Choose"), **options)
 
 

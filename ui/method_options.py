@@ -1,7 +1,6 @@
 """The controls for the options of each method, and for the transforms before it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +8,14 @@ import streamlit as st
 
 from core.analysis import sweeps
 from core.analysis.classification import classify, swamping
+from core.analysis.densities import smoothing_of
+from core.analysis.discriminant import projection
 from core.analysis.edits import apply_edit
 from core.base.display import number
 from core.base.language import Text, _
+from core.features.projections import KIND_TITLES
 from core.figures.method_sliders import OPTION_LABELS
+from core.models.gaussian.learner import COVARIANCE_TITLES
 from core.models.neighbours.learner import REDUCTION_TITLES
 from core.tables.layout.feature_guess import numeric_columns
 from core.tables.titles import column_title
@@ -22,31 +25,58 @@ from . import controls
 from .session import Session, fault
 from .text import markdown
 
+# The options that are chosen from a list: each one's label, and its choices.
+LISTS: dict[str, tuple[Text, Mapping[Any, object]]] = {
+    "covariance": (Text("Covariance"), COVARIANCE_TITLES),
+    "ddof": (Text("Divisor"), {0: "N", 1: "N − 1"}),
+    "window": (Text("Window"), {"gaussian": Text("Gaussian"), "box": Text("Box")}),
+    "width_rule": (Text("Width rule"), {"fixed": Text("Fixed h"), "sqrt": "h₁ / √N"}),
+    "reduction": (Text("Rows that vote"), REDUCTION_TITLES),
+    "scale": (Text("Scale"), {"none": Text("As measured"), "standard": Text("Standardised")}),
+    "project": (Text("Projection"), {"": Text("No projection"), **KIND_TITLES}),
+}
+
+
+def list_titles(name: str) -> dict[Any, str]:
+    return {value: str(title) for value, title in LISTS[name][1].items()}
+
 
 def choice(
     session: Session, label: str, setting: str, titles: Mapping[Any, str], width: int
 ) -> None:
     """A width means something else afterwards, so it returns to its default."""
-    smoothing = session.study.settings.smoothing
-    without_widths = {name: replace(own, width=None) for name, own in smoothing.items()}
     controls.select(
         label,
         setting,
         getattr(session.study.settings, setting),
         titles,
-        lambda value: session.propose(width=None, smoothing=without_widths, **{setting: value}),
+        lambda value: session.propose(width=None, **{setting: value}),
         width=width,
     )
 
 
 def shape_controls(session: Session, options: list[str]) -> None:
-    if "window" in options:
-        choice(session, _("Window"), "window", {"gaussian": _("Gaussian"), "box": _("Box")}, 130)
-        rules = {"fixed": _("Fixed h"), "sqrt": "h₁ / √N"}
-        choice(session, _("Width rule"), "width_rule", rules, 120)
+    for name in ("window", "width_rule") if "window" in options else ():
+        choice(session, str(LISTS[name][0]), name, list_titles(name), 130)
     if "reduction" in options:
-        titles = {kind: str(title) for kind, title in REDUCTION_TITLES.items()}
-        choice(session, _("Rows that vote"), "reduction", titles, 210)
+        choice(session, str(LISTS["reduction"][0]), "reduction", list_titles("reduction"), 210)
+
+
+def smoothing_controls(session: Session) -> None:
+    """The Estimate page's windows are its own, and leave the classifier alone."""
+    for name in ("window", "width_rule"):
+        target, now = (
+            ["smoothing", session.study.estimated, name],
+            getattr(smoothing_of(session.study), name),
+        )
+        controls.select(
+            str(LISTS[name][0]),
+            name,
+            now,
+            list_titles(name),
+            partial(session.edit, target),
+            width=130,
+        )
 
 
 def option_boxes(session: Session) -> None:
@@ -70,8 +100,7 @@ def transform_controls(session: Session) -> None:
     study, settings = session.study, session.study.settings
     if numeric := study.numeric(study.features):
         with st.container(horizontal=True):
-            scales = {"none": _("As measured"), "standard": _("Standardised")}
-            choice(session, _("Scale"), "scale", scales, 160)
+            choice(session, _("Scale"), "scale", list_titles("scale"), 160)
             controls.several(
                 _("Take the logarithm of"),
                 "log",
@@ -79,6 +108,7 @@ def transform_controls(session: Session) -> None:
                 {name: column_title(name) for name in numeric},
                 lambda names: session.propose(log=tuple(names), width=None),
             )
+        projection_controls(session)
     codes = [name for name in numeric_columns(study.table, study.label) if name in study.features]
     if codes := list(dict.fromkeys([*codes, *settings.categories])):
         controls.several(
@@ -88,6 +118,29 @@ def transform_controls(session: Session) -> None:
             {name: column_title(name) for name in codes},
             lambda names: session.propose(categories=tuple(names), features=study.features),
         )
+
+
+def projection_controls(session: Session) -> None:
+    settings = session.study.settings
+    with st.container(horizontal=True):
+        controls.select(
+            _("Projection"),
+            "project",
+            settings.project or "",
+            list_titles("project"),
+            lambda kind: session.propose(project=kind or None, rank=None, width=None),
+            width=290,
+        )
+        if settings.project and not fault(session.study, projection):
+            found = projection(session.study)
+            controls.whole_number(
+                session,
+                _("Rank"),
+                "rank",
+                settings.rank or found.rank,
+                (1, len(found.axes)),
+                lambda rank: session.propose(rank=rank, width=None),
+            )
 
 
 def offer_scaling(session: Session) -> None:

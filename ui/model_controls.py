@@ -8,10 +8,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.analysis.classification import classify
 from core.analysis.edits import class_choices, with_classes
 from core.analysis.rules import held_class, loss_table
+from core.analysis.views import PLANE_TITLES, Tilted, has_planes, view_of
 from core.base.arrays import Floats
 from core.base.language import _
+from core.features.projections import KIND_TITLES
 from core.models.gaussian.learner import COVARIANCE_TITLES
 from core.models.gaussian.theory import HELD_RATE_LIMITS
 from core.models.methods import METHODS
@@ -22,7 +25,8 @@ from core.work.settings import RULE_TITLES
 
 from . import controls
 from .method_options import option_boxes, shape_controls, transform_controls
-from .session import Session
+from .session import Session, fault
+from .shell import PAGES
 
 NONE = ""
 
@@ -64,14 +68,33 @@ def feature_selects(session: Session, **options: Any) -> None:
     controls.select(_("Feature x₂"), "feature1", second, titles, partial(choose, 1), **options)
 
 
-def feature_list(session: Session) -> None:
+def axes_controls(session: Session) -> None:
+    """What the plot on Classify shows: a choice of plane, and the features on a slice's axes."""
+    view = None if fault(session.study) else view_of(classify(session.study))
+    if view and has_planes(view.result):
+        titles: dict[Any, str] = {kind: str(title) for kind, title in PLANE_TITLES.items()}
+        controls.select(
+            _("Picture"),
+            "plane",
+            view.kind,
+            titles,
+            lambda kind: session.change(plane=kind),
+            width=160,
+        )
+    if isinstance(view, Tilted):
+        st.page_link(PAGES / "features.py", label=_("Choose features →"))
+    else:
+        feature_selects(session, width=160)
+
+
+def feature_list(session: Session, key: str = "features") -> None:
     def choose(names: list[str]) -> None:
         if names:
             session.propose(features=tuple(names))
 
     controls.several(
         _("Features"),
-        "features",
+        key,
         list(session.study.features),
         feature_titles(session, categories=True),
         choose,
@@ -116,7 +139,9 @@ def method_options(session: Session) -> list[str]:
     study, settings = session.study, session.study.settings
     numeric = study.numeric(study.features)
     options = METHODS[settings.method].options() if numeric else []
-    is_plain = len(numeric) == len(study.features) and not set(numeric) & set(settings.log)
+    is_plain = len(numeric) == len(study.features) and not (
+        set(numeric) & set(settings.log) or settings.project
+    )
     return [name for name in options if name != "mean_priors" or is_plain or settings.bayesian]
 
 
@@ -151,6 +176,7 @@ def model_menu(session: Session, plot: bool) -> None:
         is_bayesian and not plot and _("Bayesian"),
         is_bayesian and settings.unknown_variance and _("unknown variance"),
         shrinkage and _("shrinkage {amount:g}", amount=shrinkage),
+        settings.project and str(KIND_TITLES[settings.project]),
         settings.scale != "none" and _("Standardised"),
         bool(set(settings.log) & set(study.features)) and _("Logarithm"),
         settings.rule != "error" and str(RULE_TITLES[settings.rule]),
@@ -170,8 +196,8 @@ def _more(session: Session, plot: bool) -> None:
     study, settings = session.study, session.study.settings
     with st.container(width=480):
         options = method_options(session)
-        if plot and not (study.dataset.levels and len(study.features) > 2):
-            feature_list(session)
+        if plot:
+            feature_list(session, "more_features")
         if not plot and "mean_priors" in options:
             means_switch(session)
         all_features_button(session)

@@ -33,7 +33,7 @@ def data_name(session: Session) -> Text:
 
 def rows_in_use(session: Session, data: Dataset) -> None:
     text = Text(
-        "{name}: {used:,} of {rows:,} rows used",
+        "{used:,} of {rows:,} rows used · {name}",
         name=data_name(session),
         used=len(data.used),
         rows=data.offered,

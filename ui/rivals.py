@@ -11,9 +11,7 @@ from core.analysis.comparison import Comparison, rivals_of
 from core.base.display import number
 from core.base.language import _
 from core.figures.method_sliders import OPTION_LABELS
-from core.models.gaussian.learner import COVARIANCE_TITLES
 from core.models.methods import METHODS
-from core.models.neighbours.learner import REDUCTION_TITLES
 from core.tables.titles import column_title
 from core.topics.comparison import summary
 from core.work.checks import checked_study
@@ -22,6 +20,7 @@ from core.work.rivals import MOST_RIVALS, options_of, rival_of, study_for
 from core.work.settings import Rival
 
 from . import controls
+from .method_options import LISTS, list_titles
 from .model_controls import feature_titles
 from .session import Session
 
@@ -114,24 +113,24 @@ def _edit(session: Session, place: int, rival: Rival) -> None:
         others = {key: text for key, text in rival.options.items() if key != name}
         change(options=others | ({name: str(value)} if value != "" else {}))
 
-    lists: dict[str, tuple[str, dict[Any, str]]] = {
-        "covariance": (_("Covariance"), {kind: str(t) for kind, t in COVARIANCE_TITLES.items()}),
-        "ddof": (_("Divisor"), {0: "N", 1: "N − 1"}),
-        "window": (_("Window"), {"gaussian": _("Gaussian"), "box": _("Box")}),
-        "width_rule": (_("Width rule"), {"fixed": _("Fixed h"), "sqrt": "h₁ / √N"}),
-        "reduction": (_("Rows that vote"), {kind: str(t) for kind, t in REDUCTION_TITLES.items()}),
-        "scale": (_("Scale"), {"none": _("As measured"), "standard": _("Standardised")}),
-    }
     boxes = {name: str(label) for name, label in OPTION_LABELS.items()}
+    boxes["rank"] = _("Rank")
     boxes["shrinkage"] = _("Shrinkage, from 0 to 1")
     with st.container(horizontal=True, width=440):
         for name in options_of(rival.method):
             key, now = f"{name}{place}", getattr(own.settings, name)
             if not (len(numeric) < len(own.features) if name == "alpha" else numeric):
                 continue
-            if name in lists:
-                label, titles = lists[name]
-                controls.select(label, key, now, titles, partial(set_option, name), width=200)
+            if name in LISTS:
+                label, titles = str(LISTS[name][0]), list_titles(name)
+                controls.select(
+                    label,
+                    key,
+                    "" if now is None else now,
+                    titles,
+                    partial(set_option, name),
+                    width=200,
+                )
             elif name in boxes:
                 text = "" if now is None else number(now, 9)
                 take = partial(lambda name, typed: set_option(name, typed.strip()), name)

@@ -45,11 +45,13 @@ def navigation() -> StreamlitPage:
         [
             st.Page(PAGES / "data.py", title=_("Data"), default=True),
             st.Page(PAGES / "estimate.py", title=_("Estimate")),
+            st.Page(PAGES / "features.py", title=_("Features")),
             st.Page(PAGES / "classify.py", title=_("Classify")),
             st.Page(PAGES / "evaluate.py", title=_("Evaluate")),
             st.Page(PAGES / "compare.py", title=_("Compare")),
             st.Page(PAGES / "sandbox.py", title=_("Sandbox")),
             st.Page(PAGES / "report.py", title=_("Report")),
+            st.Page(PAGES / "teach.py", title=_("Teach")),
         ],
         position="top",
     )

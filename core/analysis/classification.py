@@ -11,11 +11,10 @@ from ..base.arrays import Floats, Integers
 from ..base.display import digits_for, number
 from ..base.language import Refusal
 from ..base.lazy import lazy
-from ..models.classifier import Classifier, changes_along
+from ..models.classifier import Classifier
 from ..models.gaussian.bayesian import MeanPosterior, MeanPriors
 from ..models.gaussian.learner import Gaussian
 from ..models.gaussian.model import Gaussians, Model
-from ..models.gaussian.thresholds import thresholds
 from ..models.learner import Learner
 from ..models.likelihoods import Titles
 from ..models.methods import classifier_of, fit_classifier, learner_of
@@ -30,7 +29,6 @@ from ..work.study import Study
 from .estimation import estimate
 from .rules import MOST_HELD_REFITS, with_rule
 
-THRESHOLD_STEPS = 2001
 SWAMPS_FROM = 4  # one standard deviation over another
 
 
@@ -106,19 +104,6 @@ class Classification:
             else np.empty(0)
         )
 
-    def thresholds(self) -> Floats:
-        """Where the decision changes along the one plotted feature; near the data, if no formula
-        gives them."""
-        if self.gaussians:
-            return thresholds(self.gaussians)
-        [column], model = self.plotted, self.model.coded
-        is_plotted = np.arange(len(self.held)) == column
-        values = self.data.values[:, column]
-        return changes_along(
-            lambda x: model.decide(np.where(is_plotted, x[:, None], self.held)),
-            np.linspace(values.min(), values.max(), THRESHOLD_STEPS),
-        )
-
     def unseen(self) -> tuple[Floats, Integers]:
         return _unseen(self.study, self.learner)
 
@@ -157,10 +142,13 @@ def usual_values(data: Dataset) -> Floats:
 
 def swamping(learner: Learner, sample: Sample) -> tuple[str, str, float] | None:
     """Two features, of which the first spreads so many times as far that it rules distances."""
-    if not (learner.core.minds_units and sample.numeric):
+    is_projected = isinstance(learner, Prepared) and learner.projection
+    if not ((learner.core.minds_units or is_projected) and sample.numeric):
         return None
     if isinstance(learner, Prepared):
-        sample = learner.numbers(sample)[1]
+        if learner.projection and learner.projection.kind in ("fisher", "whitened"):
+            return None
+        sample = replace(learner, projection=None).numbers(sample)[1]
     spreads = sample.rows[:: len(sample.rows) // 10_000 + 1].std(axis=0)
     wide, narrow = int(spreads.argmax()), int(np.where(spreads, spreads, np.inf).argmin())
     if spreads[wide] <= SWAMPS_FROM * spreads[narrow]:
@@ -170,12 +158,12 @@ def swamping(learner: Learner, sample: Sample) -> tuple[str, str, float] | None:
 
 def learner_for(study: Study, features: tuple[str, ...]) -> Learner:
     settings = study.settings
-    learner = learner_of(study.using(features).sample, vars(settings))
+    learner = learner_of(study.using(features).sample, vars(settings) | {"priors": study.priors})
     if not (settings.bayesian and isinstance(learner.core, Gaussian)):
         return learner
     if learner is not learner.core:
         raise Refusal(
-            "Bayesian means need the features as they are, with no logarithm, scale or category. "
+            "Bayesian means need the features as they are, with no transform or category. "
             "Choose maximum likelihood first."
         )
     estimates = [estimate(study, name) for name in features]

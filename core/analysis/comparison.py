@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Refusal, Text
 from ..base.lazy import lazy
 from ..base.progress import each
+from ..features.projections import WEIGHED_BY_PRIORS
 from ..models.classifier import Classifier
 from ..models.curves import Outcome, Protocol, learning_curve
 from ..models.learner import ONE_FOLD, Learner
@@ -18,14 +19,14 @@ from ..models.methods import classifier_of, fit_classifier
 from ..stats.losses import decide
 from ..stats.rates import Errors, count_errors
 from ..stats.sample import Sample, stratified_folds
-from ..stats.scores import holm, log_loss, mcnemar, mean_area
+from ..stats.scores import holm, log_loss, mean_area, paired_test
 from ..tables.cleaning.holdout import shared_rows, true_codes
 from ..work.rivals import rival_of, study_for
 from ..work.settings import Rival, ScoredBy, Stage
 from ..work.study import Result, Study
 from .classification import learner_for, swamping
 from .evaluation import ways_to_score
-from .rules import loss_rule, unseen_scores, with_rule
+from .rules import held_class, loss_rule, unseen_scores, with_rule
 from .training_size import sizes_of
 
 MOST_ROWS_FOR_WINDOWS = 10_000  # beyond, Parzen is not among the usual rivals
@@ -69,9 +70,10 @@ class Standing(NamedTuple):
     entry: Entry
     rows: Judged
     errors: Errors
+    cost: float  # the error rate, the mean loss, or the error rate of the class that is not held
     area: float
     log_loss: float
-    p_value: float  # McNemar's, against the best, allowing for the number of rivals; NaN for it
+    p_value: float  # against the best, allowing for the number of rivals; NaN for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,25 +96,36 @@ class Comparison:
     def standings(self) -> dict[int, Standing]:
         """By the rival's place in the list."""
         scored = {
-            place: (entry, rows, entry.decisions(rows) != rows.codes)
+            place: (entry, rows, self._costs(entry, rows))
             for place, entry in enumerate(self.entries)
             if isinstance(entry, Entry) and (rows := entry.rows(self.way))
         }
         best = min(scored, key=lambda place: scored[place][2].sum(), default=0)
         others = [place for place in scored if place != best]
-        tests = holm(np.array([mcnemar(scored[best][2], scored[place][2]) for place in others]))
+        tests = holm(np.array([paired_test(scored[best][2], scored[place][2]) for place in others]))
         p_values = dict(zip(others, tests.tolist(), strict=True))
         return {
             place: Standing(
                 entry,
                 rows,
-                Errors(len(wrong), int(wrong.sum())),
+                count_errors(entry.decisions(rows), rows.codes),
+                float(costs.mean()) if len(costs) else 0,
                 mean_area(entry.scores(rows), rows.codes),
                 log_loss(entry.scores(rows), rows.codes),
                 p_values.get(place, np.nan),
             )
-            for place, (entry, rows, wrong) in scored.items()
+            for place, (entry, rows, costs) in scored.items()
         }
+
+    def _costs(self, entry: Entry, rows: Judged) -> Floats:
+        """Row by row, what the rule tries to keep small."""
+        settings, decisions = self.study.settings, entry.decisions(rows)
+        if settings.rule == "risk":
+            return as_floats(np.asarray(entry.model.losses)[decisions, rows.codes])
+        wrong = as_floats(decisions != rows.codes)
+        if settings.rule == "hold":
+            return as_floats(wrong[rows.codes != held_class(settings, self.study.dataset.classes)])
+        return wrong
 
     def curve(self, entry: Entry) -> list[Outcome]:
         """Error against training size, on the test rows or else on those not trained on."""
@@ -205,8 +218,10 @@ def _entry(shared: Study, rival: Rival, features: tuple[str, ...]) -> Entry:
     learner = FewRows(method, rival.size, settings.seed) if rival.size else method
     trained = learner.drawn(sample) if isinstance(learner, FewRows) else sample
 
+    priors = shared.priors if rival.options.get("project") in WEIGHED_BY_PRIORS else None
+
     def kept(name: str, stage: Stage, compute: Callable[[], Result]) -> Result:
-        return shared.remembered((name, rival, columns), stage, compute)
+        return shared.remembered((name, rival, columns, priors), stage, compute)
 
     fitted = kept("fit", Stage.FIT, lambda: fit_classifier(method, trained, None).likelihoods)
 

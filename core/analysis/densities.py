@@ -38,6 +38,10 @@ class Densities:
         return cls(study, study.estimated, values, np.linspace(span[0], span[1], STEPS))
 
     @property
+    def smoothing(self) -> Smoothing:
+        return smoothing_of(self.study)
+
+    @property
     def most_rows(self) -> int:
         return max(map(len, self.values))
 
@@ -47,14 +51,14 @@ class Densities:
 
     @property
     def parzen(self) -> Parzen:
-        return Parzen(None, self.study.settings.window, self.study.settings.width_rule)
+        return Parzen(None, self.smoothing.window, self.smoothing.width_rule)
 
     def chosen(self) -> tuple[float, int, int]:
         """The width, k and the rows used. By default Scott's rule, √N and all.
 
         On rounded data k is raised, since the density is infinite wherever k rows are equal.
         """
-        own = self.study.settings.smoothing.get(self.feature, Smoothing())
+        own = self.smoothing
         return (
             own.width or self.parzen.usual_width(self.sample(self.most_rows)),
             own.k
@@ -115,3 +119,7 @@ def shows_free_densities(settings: Settings) -> bool:
     if settings.free_densities is None:
         return settings.method in ("parzen", "knn", "mixture")
     return settings.free_densities
+
+
+def smoothing_of(study: Study) -> Smoothing:
+    return study.settings.smoothing.get(study.estimated, Smoothing())

@@ -22,7 +22,7 @@ from ..work.study import Study
 from .classification import classify
 from .estimation import estimate
 from .rules import loss_table
-from .sweeps import stops_of, tuning, whatever
+from .sweeps import present, stops_of, tuning, whatever
 
 
 def points_of(study: Study) -> tuple[Point, ...]:
@@ -72,16 +72,23 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
             return _with_option(
                 study, option, int(value) if option in WHOLE_OPTIONS and not value % 1 else value
             )
-        case ["smoothing", _feature, "components"]:
-            return _fitting(whatever(study, "components").changed(components=int(value)))
         case ["smoothing", feature, field] if field in vars(Smoothing()):
             own = study.settings.smoothing.get(feature, Smoothing())
-            own = replace(own, **{field: value if field == "width" else int(value)})
+            chosen: Any = int(value) if field in ("k", "rows", "components") else value
+            own = replace(own, **{field: chosen})
+            own = replace(own, width=None) if field in ("window", "width_rule") else own
             return study.changed(smoothing={**study.settings.smoothing, feature: own})
         case ["default_smoothing", feature]:
             return study.changed(smoothing={**study.settings.smoothing, feature: Smoothing()})
+        case ["angle", *named]:
+            return study.changed(angle=named[0] if named else value)
+        case ["features", *names] if set(names) <= set(study.table.columns):
+            return _fitting(study.changed(features=tuple(names)))
         case ["least_error"] if found := tuning(classify(study)):
-            return _with_option(study, found.option, found.best)
+            # A value that was typed between the stops, or beyond them, may be better still.
+            now = present(classify(study)).unseen
+            if now is None or found.errors.min() <= found.errors_of(now)[0]:
+                return _with_option(study, found.option, found.best)
         case ["belief", feature, name, field] if field in vars(Belief()):
             given: Any = int(value) if field == "rows" else float(value)
             belief = replace(beliefs.get((feature, name), Belief()), **{field: given})

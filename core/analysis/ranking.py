@@ -11,6 +11,7 @@ from ..models.methods import fit_classifier, learner_of
 from ..models.prepared import NO_NUMBERS
 from ..stats.losses import decide
 from ..stats.rates import Errors, count_errors
+from ..tables.cleaning.dataset import Dataset
 from ..work.settings import Stage
 from ..work.study import Study
 from .classification import learner_for
@@ -38,13 +39,20 @@ class Ranking(NamedTuple):
 def rank(study: Study) -> Ranking:
     """By leave-one-out error under the study's priors and rule.
 
-    All are judged on the same rows: those that are usable for every measurement.
+    All are judged on the same rows: those that are usable for every feature that is allowed.
     """
-    return study.remembered("ranking", Stage.DECISION, lambda: _rank(study))
+    return study.remembered(
+        ("ranking", study.settings.allowed), Stage.DECISION, lambda: _rank(study)
+    )
+
+
+def searched(study: Study) -> Dataset:
+    allowed = [name for name in study.settings.allowed if name != study.label]
+    return study.using(allowed) if allowed else study.all_measurements
 
 
 def _rank(study: Study) -> Ranking:
-    data, settings = study.all_measurements, study.settings
+    data, settings = searched(study), study.settings
     whole, size = learner_for(study, data.features), data.moments.means.shape[1]
     exhaustive = size <= ALL_SUBSETS_UP_TO
     depth = size if exhaustive else min(size, MOST_GREEDY_FEATURES)
@@ -56,9 +64,12 @@ def _rank(study: Study) -> Ranking:
         own = whole.on_part(slice(None), list(subset))
         for variant in own.variants(len(sample.numeric)) if sample.numeric else [own]:
             try:
-                if not settings.bayesian:  # each subset and variant needs transforms of its own
+                if not getattr(own, "mean_priors", None):  # each needs transforms of its own
                     variant = learner_of(
-                        sample, vars(settings) | vars(variant.core) | {"method": settings.method}
+                        sample,
+                        vars(settings)
+                        | vars(variant.core)
+                        | {"method": settings.method, "priors": study.priors},
                     )
                 learner = variant.settled(sample)
                 model = fit_classifier(learner, sample, study.priors)

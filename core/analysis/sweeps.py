@@ -94,7 +94,8 @@ def present(result: Classification) -> Swept:
 
     def compute() -> Swept:
         sweep = Sweep.of([result.model.likelihoods])
-        if not result.learner.most_refits and (option := next(iter(stops_of(result)), None)):
+        quick = tuned_option(result) or (not result.learner.most_refits and "alpha")
+        if (option := str(quick)) in stops_of(result):
             sweep = result.learner.sweep(result.data.sample, option, [value_of(result, option)])
         return Swept([None], sweep, result.data.values, judged_rows(result))
 
@@ -120,7 +121,7 @@ def _ruled(result: Classification, model: Classifier, logs: Floats, codes: Integ
 
 def tuned_option(result: Classification) -> str | None:
     """The option whose leave-one-out error is quick to find at every stop."""
-    if result.learner.most_refits:
+    if result.learner.core.most_refits or not result.plotted:
         return None
     return next((name for name in TUNED_OPTIONS if name in result.learner.core.options()), None)
 
@@ -148,6 +149,7 @@ def tuning(result: Classification) -> Tuning | None:
             rule,
             found.judged,
             found.unseen,
+            found.sweep.by_folds,
         )
 
     return whatever(result.study, option).remembered("tuning", Stage.DECISION, compute)

@@ -81,7 +81,8 @@ def checked(kind: Any, value: Any, name: str) -> Any:
             return None
         # The last alternative is the one with parts of its own, whose refusal says the most.
         *others, last = (part for part in parts if part is not NoneType)
-        return checked(others[0] if others and isinstance(value, str) else last, value, name)
+        is_single = isinstance(value, str) or (get_origin(last) is tuple and not is_list)
+        return checked(others[0] if others and is_single else last, value, name)
     elif origin is Literal:
         if isinstance(value, str | Real) and value in parts:
             return parts[parts.index(value)]
@@ -99,7 +100,9 @@ def checked(kind: Any, value: Any, name: str) -> Any:
         if fits and (kind is not float or math.isfinite(value)):
             return kind(value)
     elif isinstance(value, Mapping | kind):
-        given = value if isinstance(value, Mapping) else vars(value)
+        given = (
+            value if isinstance(value, Mapping) else {n: getattr(value, n) for n in types_of(kind)}
+        )
         return kind(
             **checked_fields(kind, given, f"{name}." if name not in ("", "settings") else "")
         )

@@ -37,7 +37,7 @@ def number(value: float, digits: int = 6) -> Shown:
         decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
         text = f"{value:.{decimals}f}"
         return shown(text.rstrip("0").rstrip(".") if decimals else text, value)
-    return shown(f"{value + 0:.{digits}g}", value)
+    return shown(f"{value + 0:.{digits}g}".replace("inf", "∞"), value)
 
 
 def whole(count: SupportsInt, grouped: bool = True) -> Shown:

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from .lazy import lazy
+
 LANGUAGES = {"en": "English", "zh": "中文"}
 CATALOGUE = Path(__file__).parent / "locale" / "zh.po"
 
@@ -50,6 +52,12 @@ class Text:
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
+
+    @lazy
+    def key(self) -> str:
+        """The same for equal messages in any language: their English."""
+        with speaking("en"):
+            return self.render()
 
     def filled(self, **values: object) -> "Text":
         return Text(self.template, **self.values, **values)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 MOST_THREADS = 4
@@ -25,18 +26,35 @@ def listening(progress: Progress) -> Iterator[None]:
         listener.reset(token)
 
 
-def part_of(progress: Progress, place: int, parts: int) -> Progress:
-    """For one of several equal pieces of work under one bar."""
-    return lambda share: progress((place + share) / parts)
+@dataclass(frozen=True)
+class _Part:
+    """Reports one part of the work, which takes this share of the whole bar."""
+
+    whole: Progress
+    start: float
+    length: float
+
+    def __call__(self, share: float) -> object:
+        return self.whole(self.start + share * self.length)
 
 
 def each(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """Equal pieces of work in turn. What a piece itself reports counts within its share."""
+    """Equal pieces of work in turn. What a piece itself reports counts within its share.
+
+    Nothing is undone if the loop is left early: the garbage collector would do that, at any time
+    and in any thread. The last piece's listener then stays, and it reports to the same bar.
+    """
     progress = listener.get()
+    whole, start, length = (
+        vars(progress).values() if isinstance(progress, _Part) else (progress, 0, 1)
+    )
     for place, piece in enumerate(pieces):
-        progress(place / len(pieces))
-        with listening(part_of(progress, place, len(pieces))):
-            yield piece
+        listener.set(
+            part := _Part(whole, start + length * place / len(pieces), length / len(pieces))
+        )
+        part(0)
+        yield piece
+    listener.set(progress)
 
 
 def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:

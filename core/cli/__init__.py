@@ -6,11 +6,10 @@ import subprocess
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from ..base.language import Refusal, _, language, language_of
-from .commands import run_classify, run_estimate
-from .evaluate import run_evaluate
 from .options import build_parser, join_negative_values
 from .output import Output, printable, write
 
@@ -44,16 +43,11 @@ def _with_option(refusal: Refusal) -> str:
 
 
 def _run(options: Namespace) -> Output:
-    if options.command == "report":
-        from .report import run_report  # here, so that the others start without its writers
-
-        return run_report(options)
-    if options.command == "compare":
-        from .compare import run_compare
-
-        return run_compare(options)
-    commands = {"estimate": run_estimate, "classify": run_classify, "evaluate": run_evaluate}
-    return commands[options.command](options)
+    """Each command's module is imported only now, so that the others start without it."""
+    name = options.command
+    module = import_module(f".{'commands' if name in ('estimate', 'classify') else name}", __name__)
+    output: Output = getattr(module, f"run_{name}")(options)
+    return output
 
 
 def _language(words: list[str]) -> str:

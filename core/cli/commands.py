@@ -6,6 +6,7 @@ from typing import Any
 
 from ..analysis.classification import classify
 from ..analysis.estimation import estimate
+from ..analysis.views import View, view_of
 from ..base.language import _
 from ..models.gaussian.boundary import conic_between
 from ..models.gaussian.model import ATYPICAL_BELOW
@@ -65,9 +66,13 @@ def run_classify(options: Namespace) -> Output:
     names = dataset.classes
     pairs = combinations(range(len(names)), 2) if len(dataset.features) == 2 else ()
     conics = {pair: conic for pair in pairs if bells and (conic := conic_between(bells, *pair))}
-    cuts = (
-        result.thresholds().tolist() if len(dataset.features) == len(result.plotted) == 1 else None
-    )
+    view = view_of(result) if study.settings.project else View(result)
+    cuts = view.thresholds().tolist() if len(view.titles) == 1 and not dataset.levels else None
+
+    if options.export:
+        from .export import export_model  # here, so that the command starts without its writers
+
+        export_model(result, given, options)
 
     def typical(point: Point) -> dict[str, Any]:
         found = result.typicality([point])

@@ -42,6 +42,7 @@ def run_compare(options: Namespace) -> Output:
             "title": names[place],
             **{way: errors and errors._asdict() for way, errors in counted.items()},
             "reasons": {way: str(why) for way, why in reasons.items() if isinstance(why, Text)},
+            "cost": one and one.cost,
             "auc": one and one.area,
             "log_loss": one and one.log_loss,
             "best": bool(one and math.isnan(one.p_value)),

@@ -7,6 +7,7 @@ from typing import get_args
 
 from ..analysis.training_size import SPLITS
 from ..base.language import LANGUAGES, _
+from ..features.projections import Kind
 from ..models.gaussian.learner import COVARIANCES
 from ..models.methods import METHODS
 from ..models.neighbours.learner import Reduction
@@ -56,6 +57,11 @@ def build_parser() -> argparse.ArgumentParser:
         help=_("random splits; 200 by default"),
     )
 
+    features = _command(commands, "features", _("projections, and discriminant analysis"))
+    add = classify.general.add_argument
+    add("--export", metavar="OUT", help=_("write the model as an .xlsx workbook or a .py function"))
+    add("--force", action="store_true", help=_("replace a file that BayesLab did not write"))
+
     compare = _command(commands, "compare", _("compare methods on the same rows and folds"))
     compare.general.add_argument(
         "--methods",
@@ -90,6 +96,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("--title", metavar="TEXT", help=_("the report's title"))
     add("--names", metavar="TEXT", help=_("the line under the title"))
 
+    assign = _command(commands, "assign", _("set a lab, with a sample for each student"))
+    _assign_options(assign)
+    _mark_options(commands)
+
     for command in (estimate, report):
         add = command.general.add_argument
         add("--feature", metavar="COL", help=_("the column to estimate"))
@@ -105,11 +115,11 @@ def build_parser() -> argparse.ArgumentParser:
             metavar="V",
             help=_("the variance taken as known; by default each class's own"),
         )
-    for command in (classify, report):
+    for command in (classify, features, report):
         command.general.add_argument(
             "--point", action="append", default=[], metavar="X,Y", help=_("a point to classify")
         )
-    for command in (classify, evaluate, compare, report):
+    for command in (classify, evaluate, features, compare, report, assign):
         add = command.general.add_argument
         add("--test", nargs="+", default=[], metavar="FILE", help=_("labelled rows to test on"))
         add(
@@ -131,15 +141,65 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary: str) -> Parser:
+def _assign_options(parser: Parser) -> None:
+    add = parser.general.add_argument
+    add("--roster", required=True, metavar="FILE", help=_("a sheet with the students' ids"))
+    add("--rows", type=int, default=60, metavar="N", help=_("rows for each student; 60 by default"))
+    add(
+        "--ask",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="QUANTITY",
+        help=_("such as mean:CLASS:FEATURE, posterior:CLASS:X,Y or error:training"),
+    )
+    add("--preset", choices=["survey", "iris"], help=_("a lab's questions and handout values"))
+    add("-o", "--output", required=True, metavar="FOLDER", help=_("a folder, or a .zip file"))
+    add("--same-file", action="store_true", help=_("give everyone the same sample"))
+    add("--test-rows", type=int, default=0, metavar="N", help=_("add a test file of so many rows"))
+    add(
+        "--unlabelled", action="store_true", help=_("keep the test file's labels from the students")
+    )
+    add(
+        "--digits",
+        type=int,
+        default=3,
+        metavar="N",
+        help=_("the significant digits that an answer needs; 3 by default"),
+    )
+    add("--title", metavar="TEXT", help=_("the question sheet's title"))
+
+
+def _mark_options(commands: "argparse._SubParsersAction[Parser]") -> None:
+    add = _bare_command(commands, "mark", _("mark a class's answers")).general.add_argument
+    add("folder", metavar="FOLDER", help=_("the lab's folder, ZIP file or key"))
+    add("answers", nargs="+", metavar="ANSWERS", help=_("sheets of answers, or a folder of them"))
+    add("-o", "--output", metavar="MARKS.xlsx", help=_("write the marks as Excel"))
+    add("--feedback", metavar="OUT.zip", help=_("write a text file for each student"))
+    add("--force", action="store_true", help=_("replace a file that BayesLab did not write"))
+    for option, form, text in (
+        ("--points", "QUESTION=POINTS", _("a question's name or number; 1 point by default")),
+        ("--credit", "[CAUSE=]SHARE", _("what a cause earns, from 0 to 1; 0.5 by default")),
+        ("--override", "ID:QUESTION=POINTS", _("set one mark yourself")),
+    ):
+        add(option, nargs="+", action="extend", default=[], metavar=form, help=text)
+
+
+def _bare_command(
+    commands: "argparse._SubParsersAction[Parser]", name: str, summary: str
+) -> Parser:
     parser = commands.add_parser(name, help=summary, description=summary)
+    add = parser.general.add_argument
+    add("--json", action="store_true", help=_("print JSON instead of tables"))
+    add("--lang", choices=LANGUAGES, help=_("the language of the output"))
+    return parser
+
+
+def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary: str) -> Parser:
+    parser = _bare_command(commands, name, summary)
     parser.general.add_argument(
         "files", nargs="+", metavar="FILE", help=_("labelled tables, or one file for each class")
     )
-    parser.general.add_argument(
-        "--json", action="store_true", help=_("print JSON instead of tables")
-    )
-    parser.general.add_argument("--lang", choices=LANGUAGES, help=_("the language of the output"))
 
     data = parser.add_argument_group(_("data (COL is a header or a position from 1)"))
     add = data.add_argument
@@ -229,6 +289,8 @@ def _command(commands: "argparse._SubParsersAction[Parser]", name: str, summary:
     )
     add("--log", nargs="+", metavar="COL", help=_("take the logarithm of these features"))
     add("--scale", choices=get_args(Scale), help=_("standard gives each feature mean 0 and SD 1"))
+    add("--project", choices=get_args(Kind), help=_("project the features, after any scale"))
+    add("--rank", type=int, metavar="M", help=_("the number of axes that the projection keeps"))
     return parser
 
 

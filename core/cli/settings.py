@@ -10,9 +10,10 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from ..analysis.check_number.questions import read_point
 from ..base.declared import types_of
 from ..base.language import Refusal
-from ..models.methods import Keywords
+from ..models.methods import Keywords, require_applying
 from ..stats.losses import checked_losses
 from ..stats.priors import unknown_class
 from ..tables.cleaning.labelled import Cleaning
@@ -52,6 +53,8 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
         **given("label", "method", "covariance", "ddof", "shrinkage", "seed"),
         **given(*types_of(Keywords)),
     )
+    if options.command != "compare":  # there, each method takes those that it has
+        require_applying(given(*types_of(Keywords)), study.settings.method)
     for name, columns in given("log", "categories").items():
         study = study.changed(**{name: tuple(study.table.find(one).name for one in columns)})
     if options.test_where is not None or options.test_share is not None:
@@ -171,16 +174,7 @@ def numbers(text: str, form: str, count: int | None = None) -> Numbers:
 
 
 def point_of(study: Study, text: str) -> Point:
-    """A value for each feature; for a category, the name of a level."""
-    data = study.dataset
-    if not data.levels:
-        return numbers(text, "X,Y")
-    words = [word.strip() for word in re.split("[,，]", text.strip("()（） "))]
-    point = [w if j in data.levels else numbers(w, "1.5")[0] for j, w in enumerate(words)]
-    [codes] = data.coded([point])
-    return tuple(
-        data.levels[j][int(c)] if j in data.levels else c for j, c in enumerate(codes.tolist())
-    )
+    return read_point(study, text) if study.dataset.levels else numbers(text, "X,Y")
 
 
 def _misfit(word: str, form: str) -> Refusal:

@@ -1,7 +1,9 @@
-"""Writing a report to disk without losing anything that was there."""
+"""Writing a file to disk without losing anything that was there."""
 
 import os
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..base.language import Refusal
@@ -13,20 +15,32 @@ _RECOGNISERS = {".html": is_html_report, ".xlsx": is_excel_report, ".py": is_unt
 
 
 def write_report(target: Path, content: bytes, inputs: list[bytes], force: bool) -> None:
-    """`inputs` are the files that the report was made from; not even `force` replaces those."""
-    try:
+    write_file(target, content, inputs, force, _RECOGNISERS[target.suffix.lower()])
+
+
+def write_file(
+    target: Path, content: bytes, inputs: list[bytes], force: bool, is_own: Callable[[bytes], bool]
+) -> None:
+    """Replaces only a file that `is_own`, or any with `force`; but never one of the `inputs`."""
+    with writing(target):
         if target.exists() and (present := target.read_bytes()):
             if present in inputs:
                 raise Refusal(
                     "{file} holds the data. Give the report another name.", file=target.name
                 )
-            if not (force or _RECOGNISERS[target.suffix.lower()](present)):
+            if not (force or is_own(present)):
                 raise Refusal(
                     "{file} exists, and is not a report as BayesLab wrote it. Give the report "
                     "another name, or replace the file with --force.",
                     file=str(target),
                 )
         _replace(target.resolve(), content)
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise Refusal(
             "{file} cannot be written. Check its folder and the disk's free space, and close it if "

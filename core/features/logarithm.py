@@ -1,5 +1,6 @@
 """The natural logarithm of some features, which draws a long right tail in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,6 +30,9 @@ class Logarithm:
                 value=float(values[tuple(bad[0])]),
             )
         return self._with(points, np.log(values))
+
+    def renamed(self, features: Sequence[str]) -> tuple[str, ...]:
+        return tuple(f"ln {n}" if j in self.columns else n for j, n in enumerate(features))
 
     def undo(self, points: Floats) -> Floats:
         return self._with(points, np.exp(points[:, self.columns].clip(max=700)))

@@ -1,5 +1,6 @@
 """Standard scores: each feature less its mean, over its standard deviation with divisor N."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,12 @@ class Scaling(NamedTuple):
 
     def apply(self, points: Floats) -> Floats:
         return (points - self.means) / self.deviations
+
+    def apply_to_steps(self, steps: Floats) -> Floats:
+        return steps / self.deviations
+
+    def renamed(self, features: Sequence[str]) -> tuple[str, ...]:
+        return tuple(features)
 
     def undo(self, points: Floats) -> Floats:
         return points * self.deviations + self.means

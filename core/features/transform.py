@@ -1,5 +1,6 @@
 """What a transform must provide."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from ..base.arrays import Floats
@@ -10,6 +11,8 @@ class Map(Protocol):
     """A transform that has been fitted. Points have shape (n, d)."""
 
     def apply(self, points: Floats) -> Floats: ...
+
+    def renamed(self, features: Sequence[str]) -> tuple[str, ...]: ...
 
     def undo(self, points: Floats) -> Floats: ...
 

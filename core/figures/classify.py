@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from html import escape
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -11,28 +12,29 @@ from ..analysis.classification import Classification
 from ..analysis.edits import points_of
 from ..analysis.rules import with_rule
 from ..analysis.sweeps import judged_rows
+from ..analysis.views import View, view_of
 from ..base.arrays import Floats, Integers
 from ..base.language import Refusal, _
 from ..models.gaussian.fisher import fisher_direction
 from ..models.gaussian.learner import Gaussian
 from ..models.gaussian.model import Model
+from ..models.learner import Sweep
 from ..models.methods import fit_classifier
 from ..work.sandbox import truth_of
 from ..work.survey_lab import starting_points
 from . import scene
 from .data_sliders import DataSliders
-from .fields import Frame, Plane
+from .fields import Frame, along, positive_part
 from .histograms import histogram_scene
 from .levels import bar_layers, levels_figure
 from .method_sliders import MethodSliders
-from .painting import classifier, from_grid, line_axes, line_key, plane_key
+from .painting import classifier, from_grid, line_axes, line_key, on_plane, plane_key
 from .sliders import form_values
 from .style import (
     TRUE_COLOUR,
     Spec,
     axis,
     clouds,
-    column_label,
     corner_note,
     figure,
     key_entry,
@@ -59,18 +61,18 @@ class Overlay(NamedTuple):
     own_losses: bool = False
 
 
-def backdrop(result: Classification) -> tuple[Spec, Integers, Floats]:
+def backdrop(view: View) -> tuple[Spec, Integers, Floats]:
     """The part of the figure that no slider moves, the rows drawn on it, and their positions."""
-    data, plotted = result.data, result.plotted
-    if not plotted:
+    result, data = view.result, view.result.data
+    if not view.titles:
         return levels_figure(data), np.arange(0), np.empty((0, 2))
     if model := result.gaussians:
         drawn = thinned(data, min(MOST_DRAWN_ROWS, MOST_DRAWN_PRODUCTS // model.covariances.size))
     else:  # among the rows that are scored at every stop anyway
         drawn = thinned(data, MOST_DRAWN_ROWS, judged_rows(result))
-    in_plane = len(plotted) > 1
-    places = data.values[drawn][:, plotted] if in_plane else _strip(result, drawn)
-    chart = (_plane if in_plane else _line)(result, drawn, places)
+    in_plane = len(view.titles) > 1
+    places = view.places(data.values[drawn]) if in_plane else _strip(view, drawn)
+    chart = (_plane if in_plane else _line)(view, drawn, places)
     if len(drawn) < len(data.values):
         note = _(
             "{drawn:,} of {rows:,} rows are drawn; all count in the figures",
@@ -81,18 +83,18 @@ def backdrop(result: Classification) -> tuple[Spec, Integers, Floats]:
     return chart, drawn, places
 
 
-def frame_of(chart: Spec, result: Classification) -> Frame:
-    return [chart["layout"][name]["range"] for name in ("xaxis", "yaxis")[: len(result.plotted)]]
+def frame_of(chart: Spec, view: View) -> Frame:
+    return [chart["layout"][name]["range"] for name in ("xaxis", "yaxis")[: len(view.titles)]]
 
 
-def plane_of(result: Classification, frame: Frame) -> Plane:
-    return Plane.within(result.data, frame, result.held, result.study.settings.log)
+def covered(view: View, frame: Frame) -> Frame:
+    return positive_part(view.result.data, view.columns, frame, view.result.study.settings.log)
 
 
 def classify_scene(result: Classification, zooms: Mapping[str, Frame] | None = None) -> Spec:
     """`zooms` holds, by a scene's view, the part of it that the visitor is looking at."""
-    data, settings, plotted = result.data, result.study.settings, result.plotted
-    chart, drawn, places = backdrop(result)
+    data, settings, view = result.data, result.study.settings, view_of(result)
+    chart, drawn, places = backdrop(view)
     # For each drawn row: where it is on the plot, its class, its row in the sheet, its features.
     rows = np.column_stack(
         [places, data.codes[drawn], data.table.rows[data.used[drawn]], data.values[drawn]]
@@ -105,17 +107,19 @@ def classify_scene(result: Classification, zooms: Mapping[str, Frame] | None = N
     }
     if not result.learner.has_theory:  # distances in its units say nothing of what is typical
         painted["far"] = painted["tooFar"]
-    view = ([data.features[j] for j in plotted], [padded(data.values[:, j]) for j in plotted[:1]])
-    shown = scene.still(chart, _("The data and the decision boundary"), view)
-    layers = [_pull(c) for c in range(len(data.classes)) if result.mean_priors and len(plotted) > 1]
+    zoomed = (view.titles, view.kind, view.columns or data.features, frame_of(chart, view))
+    shown = scene.still(chart, _("The data and the decision boundary"), zoomed)
+    layers = [
+        _pull(c) for c in range(len(data.classes)) if result.mean_priors and len(view.columns) > 1
+    ]
+    painted |= on_plane(view)
     if result.gaussians:
-        sliders = DataSliders.of(result)
+        sliders = DataSliders.of(view)
     else:
-        frame = (zooms or {}).get(shown["view"]) or frame_of(chart, result)
-        plane = plane_of(result, frame)
-        sliders = MethodSliders.of(result, plane, drawn)
-        painted |= from_grid(result.model, plane, frame, list(sliders.held))
-        layers = [] if plotted else bar_layers(data)
+        frame = (zooms or {}).get(shown["view"]) or frame_of(chart, view)
+        sliders = MethodSliders.of(view, covered(view, frame), drawn)
+        painted |= from_grid(result.model, covered(view, frame), frame)
+        layers = [] if result.plotted else bar_layers(data)
     return shown | {
         "values": scene.plain(sliders.values()),
         "panel": sliders.sections(),
@@ -148,7 +152,11 @@ def overlays(result: Classification) -> list[Overlay]:
                 )
                 colour, along = OVERLAY_COLOURS[place], 0.05 + 0.28 * place
                 found.append(Overlay(model, str(learner.variant), colour, along, holding, holding))
-    if truth := truth_of(result.study):
+    if (
+        not (settings.log and view_of(result).kind != "slice")
+        and not settings.project
+        and (truth := truth_of(result.study))
+    ):
         with suppress(Refusal):
             found.append(
                 Overlay(
@@ -189,7 +197,8 @@ def _kept(result: Classification) -> list[Spec]:
     return [key_entry(_("Kept rows"), "markers", marker={"symbol": "square-open", "size": 12})]
 
 
-def _plane(result: Classification, drawn: Integers, places: Floats) -> Spec:
+def _plane(view: View, drawn: Integers, places: Floats) -> Spec:
+    result = view.result
     data, settings, likelihoods = result.data, result.study.settings, result.model.likelihoods
     traces = [
         *clouds(data, drawn, 7 if len(drawn) < 600 else 5, places),
@@ -203,14 +212,14 @@ def _plane(result: Classification, drawn: Integers, places: Floats) -> Spec:
         traces.append(key_entry(_("Posterior draws"), line={"width": 1, "color": DRAW_COLOUR[:7]}))
     if settings.ellipses and result.gaussians:
         traces.append(key_entry(_("1σ and 2σ"), line={"width": 2, "color": look(0).colour}))
-    if result.mean_priors:
+    if result.mean_priors and view.columns:
         traces.append(
             key_entry(_("Prior mean"), "markers", marker={"symbol": "diamond-open", "size": 11})
         )
-    extent = np.vstack(
-        [data.values.min(axis=0), data.values.max(axis=0), *starting_points(result.study)]
-    )
-    extent = extent[:, result.plotted]
+    rows = np.vstack([data.values, *starting_points(result.study)])
+    if view.columns:  # the quick way to the same corners
+        rows = np.array([rows.min(axis=0), rows.max(axis=0)])
+    extent = view.places(rows)
     if has_fisher(result) and len(data.features) == 2:
         direction = fisher(result)
         reach = 0.4 * direction / np.abs(direction / np.ptp(extent, axis=0)).max()
@@ -219,29 +228,25 @@ def _plane(result: Classification, drawn: Integers, places: Floats) -> Spec:
         traces.append(
             line(ends[:, 0], ends[:, 1], style, name=_("Fisher's direction"), showlegend=True)
         )
-    x, y = (
-        axis(column_label(data.features[j]), range=padded(values))
-        for j, values in zip(result.plotted, extent.T, strict=True)
-    )
+    x, y = (axis(escape(view.titles[j], quote=False), range=padded(extent[:, j])) for j in range(2))
     return figure(traces, xaxis=x, yaxis=y, hovermode=False)
 
 
-def _strip(result: Classification, drawn: Integers) -> Floats:
+def _strip(view: View, drawn: Integers) -> Floats:
     """On one feature each class has a band, in which its rows are scattered to be seen."""
+    data = view.result.data
     scatter = np.random.default_rng(0).uniform(-0.3, 0.3, len(drawn))
-    return np.column_stack(
-        [result.data.values[drawn, result.plotted[0]], result.data.codes[drawn] + scatter]
-    )
+    return np.column_stack([view.places(data.values[drawn]), data.codes[drawn] + scatter])
 
 
-def _line(result: Classification, drawn: Integers, places: Floats) -> Spec:
-    data = result.data
-    [column], has_density = result.plotted, result.model.likelihoods.has_density
+def _line(view: View, drawn: Integers, places: Floats) -> Spec:
+    result, data = view.result, view.result.data
+    has_density = result.model.likelihoods.has_density
     traces = [*clouds(data, drawn, 5, places, yaxis="y3"), *line_key(has_density), _misclassified()]
     traces += _kept(result)
-    span = padded(data.values[:, column], 0.15)
-    peak = _peak(result, span) if has_density else None
-    axes = line_axes(column_label(data.features[column]), span, peak, floor=0.17)
+    span = padded(view.places(data.values), 0.15)
+    peak = _peak(view, span) if has_density else None
+    axes = line_axes(escape(view.titles[0], quote=False), span, peak, floor=0.17)
     band = [-0.6, len(data.classes) - 0.4]
     strip = axis(
         "",
@@ -255,11 +260,12 @@ def _line(result: Classification, drawn: Integers, places: Floats) -> Spec:
     return figure(traces, **axes, yaxis3=strip, hovermode=False)
 
 
-def _peak(result: Classification, span: list[float]) -> float:
+def _peak(view: View, span: list[float]) -> float:
     """The top of the densities' axis, which holds still while a prior is dragged."""
+    result = view.result
     if not (model := result.gaussians):
-        axes = plane_of(result, [span]).axes([200])
-        return 1.1 * float(np.exp(result.model.likelihoods.on_grid(axes).max())) or 1
+        logs = view.logs(Sweep.of([result.model.likelihoods]), along(covered(view, [span]), [200]))
+        return 1.1 * float(np.exp(logs.max())) or 1
     variances = model.covariances
     if isinstance(result.learner, Gaussian):
         variances = result.learner.covariances(result.data.moments)

@@ -8,20 +8,24 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analysis.classification import usual_values
+from ..analysis.classification import classify
 from ..analysis.comparison import Comparison, Entry
 from ..analysis.evaluation import way_title
+from ..analysis.views import PLANE_TITLES, view_of
 from ..base.arrays import Floats
+from ..base.display import number
 from ..base.language import Text, _
 from ..base.lazy import lazy
 from ..models.classifier import Classifier
 from ..models.contest import Contest
+from ..models.likelihoods import grid_points
 from ..stats.rates import roc
 from ..stats.scores import calibration, log_odds, log_posteriors
+from ..tables.titles import column_title
 from ..work.settings import Stage
 from . import scene
 from .evaluate import MOST_ROC_POINTS, PERCENT
-from .fields import FINENESS, KNEE, Plane, field_values, weights_of
+from .fields import FINENESS, KNEE, along, field_values, weights_of
 from .regions import Regions
 from .scene import Field
 from .sliders import MeanAndCovariance, ModelSliders, Values
@@ -30,7 +34,6 @@ from .style import (
     axis,
     class_label,
     clouds,
-    column_label,
     dashed,
     figure,
     key_entry,
@@ -84,20 +87,22 @@ class SharedPriors(ModelSliders):
 
 
 class Backdrop:
-    """The rows over the first two features, in one panel or in one for each rival."""
+    """The rows on one plane, in one panel or in one for each rival."""
 
     def __init__(self, found: Comparison, names: Names, apart: bool) -> None:
-        data = found.study.dataset
-        self.found, self.columns = found, data.sample.numeric[:2]
-        drawn = thinned(data, MOST_DRAWN_ROWS)
-        places = data.values[drawn][:, self.columns]
-        self.frame = [padded(data.values[:, j]) for j in self.columns]
-        titles, ranges = [column_label(data.features[j]) for j in self.columns], [*self.frame]
-        if len(self.columns) == 1:  # each class gets a band, in which its rows are scattered
+        data, plane = found.study.dataset, found.study.settings.plane or "fisher"
+        self.found = found
+        self.view = view_of(
+            classify(found.study.changed(method="nearest-mean", rule="error", plane=plane))
+        )
+        drawn, every = thinned(data, MOST_DRAWN_ROWS), self.view.places(data.values)
+        places, ranges = every[drawn], [padded(values) for values in every.T]
+        titles = [escape(title, quote=False) for title in self.view.titles]
+        if len(titles) == 1:  # each class gets a band, in which its rows are scattered
             scatter = np.random.default_rng(0).uniform(-0.3, 0.3, len(drawn))
             places = np.column_stack([places, data.codes[drawn] + scatter])
             titles, ranges = [*titles, ""], [*ranges, [-0.6, len(data.classes) - 0.4]]
-        self.ranges, self.held = ranges, usual_values(data)
+        self.ranges = ranges
         panels = list(found.standings) if apart else [0]
         across = math.ceil(len(panels) / (down := 1 + (len(panels) > 3) + (len(panels) > 8)))
         self.traces: list[Spec] = []
@@ -111,7 +116,7 @@ class Backdrop:
             )
             left, top = column / across, 1 - (row + 0.1 * apart) / down
             domains = [left + GAP, left + 1 / across - GAP], [1 - (row + 1) / down + GAP, top]
-            is_outer = cell + across >= len(panels), column == 0 and len(self.columns) > 1
+            is_outer = cell + across >= len(panels), column == 0 and bool(titles[1])
             for j, (letter, other) in enumerate((("x", y), ("y", x))):
                 self.layout[f"{letter}axis{suffix}"] = axis(
                     titles[j] if is_outer[j] else "",
@@ -130,27 +135,40 @@ class Backdrop:
                 }
                 self.layout["annotations"].append({"x": left + GAP, "y": top} | corner | text)
 
-    def _plane(self, entry: Entry) -> Plane:
-        data = self.found.study.dataset
-        return Plane.within(data, self.frame, self.held, entry.rival.log)
-
     def logs(self, entry: Entry) -> Floats:
-        """Shape (k, columns, rows). Features that are on no axis are held at their mean or mode."""
-        study, every = self.found.study, self._plane(entry).axes(NODES)
-        shape = [len(every[j]) if j in entry.columns else 1 for j in self.columns]
+        """Shape (k, nodes). Where a rival has no logarithm, its nearest decision carries on."""
+        study, data = self.found.study, self.found.study.dataset
 
         def compute() -> Floats:
-            logs = entry.model.likelihoods.on_grid([every[j] for j in entry.columns])
-            used = [j for j in entry.columns if j in self.columns]
-            if used != sorted(used):  # the rival names the two features the other way round
-                logs = logs.reshape(-1, *shape[::-1]).mT
-            return logs.reshape(len(logs), *[*shape, 1][:2])
+            places = grid_points(along(self.ranges[: len(self.view.titles)], NODES))
+            rows = self.view.lifted(places)
+            for j in (j for j in data.sample.numeric if data.features[j] in entry.rival.log):
+                rows[:, j] = rows[:, j].clip(data.values[:, j].min() / 100)
+            logs = entry.model.likelihoods.log_densities(rows[:, entry.columns]).T
+            return np.repeat(logs, np.prod(NODES) // len(places), axis=1)
 
-        logs = study.remembered(("rival's grid", entry.rival, entry.columns), Stage.FIT, compute)
-        return np.broadcast_to(logs, (len(logs), *NODES))
+        key = ("rival's grid", entry.rival, entry.columns, self.view.kind, self.view.held)
+        return study.remembered(
+            key, Stage.DECISION if "project" in entry.rival.options else Stage.FIT, compute
+        )
 
-    def extent(self, entry: Entry) -> list[list[float]]:
-        return [*map(list, self._plane(entry).frame), *self.ranges[len(self.columns) :]]
+    def remark(self) -> str:
+        """What the picture leaves out."""
+        data, parts = self.found.study.dataset, []
+        if self.view.kind and self.view.kind != "slice":
+            parts.append(
+                _(
+                    "The picture is one plane through all the features: {plane}.",
+                    plane=PLANE_TITLES[self.view.kind],
+                )
+            )
+        held = []
+        for j, value in self.view.held.items():
+            shown = data.levels[j][int(value)] if j in data.levels else number(value)
+            held.append(f"{column_title(data.features[j])} = {shown}")
+        return " ".join(
+            [*parts, *([_("This is the slice at {values}.", values=held)] if held else [])]
+        )
 
 
 def boundaries_scene(found: Comparison, names: Names, apart: bool) -> Spec:
@@ -164,12 +182,11 @@ def boundaries_scene(found: Comparison, names: Names, apart: bool) -> Spec:
     values, layers, back = sliders.values(), [], Backdrop(found, names, apart)
     for place, standing in found.standings.items():
         entry, style = standing.entry, stroke_of(place)
-        logs = back.logs(entry)
-        field = field_values(logs.reshape(len(logs), -1), weights_of(entry.model), NODES, True)
+        field = field_values(back.logs(entry), weights_of(entry.model), NODES, True)
         values |= {f"{key}.{place}": value for key, value in field.items()}
         layer = {"kind": "regions", "axes": back.axes[place], "place": place, "filled": apart}
         layer |= {
-            "extent": back.extent(entry),
+            "extent": back.ranges,
             "colour": style["color"],
             "title": str(place + 1),
             "along": (0.1 + 0.37 * place) % 1,
@@ -190,12 +207,11 @@ def boundaries_scene(found: Comparison, names: Names, apart: bool) -> Spec:
     ]
     way = way_title(found.way, found.folds)
     empirical = scene.button(_("From the data"), "class_priors", "empirical")
-    notes = [scene.note(_("Other features are held at their mean or commonest level."))]
     panel = [
         sliders.class_priors([], [empirical]),
         *sliders.loss_ratio(),
         scene.section(
-            _("Error rate ({method})", method=way), readouts + notes * (len(data.features) > 2)
+            _("Error rate ({method})", method=way), [*readouts, scene.note(back.remark())]
         ),
     ]
     classes = [
@@ -213,13 +229,8 @@ def paper_boundaries(found: Comparison, names: Names) -> Spec:
     back = Backdrop(found, names, apart=True)
     for place, standing in found.standings.items():
         entry = standing.entry
-        axes = [
-            np.linspace(low, high, count)
-            for (low, high), count in zip(back.extent(entry), NODES, strict=True)
-        ]
-        x, y = Regions(
-            entry.model, axes, back.logs(entry).reshape(len(entry.model.classes), -1)
-        ).boundary()
+        axes = along(back.ranges, NODES)
+        x, y = Regions(entry.model, axes, back.logs(entry)).boundary()
         back.traces.append(
             line(x, y, {"width": 1.5}, xaxis=back.axes[place][0], yaxis=back.axes[place][1])
         )

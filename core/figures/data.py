@@ -50,14 +50,18 @@ def class_shares(data: Dataset) -> Spec:
     return still(chart, _("Rows in each class"), (data.classes, counts))
 
 
-def scatter_matrix(study: Study) -> Spec:
-    """Each pair of measurements, below the diagonal, on the rows that are usable for that pair."""
-    names = study.numeric(dict.fromkeys([*study.features, *study.all_measurements.features]))[
-        :MOST_FEATURES
-    ]
+def scatter_matrix(study: Study, picking: bool = False) -> Spec:
+    """Each pair of measurements, below the diagonal, on the rows that are usable for that pair.
+
+    With `picking`, a click takes a panel's pair as the features, and the panels keep their order.
+    """
+    every = study.numeric(study.all_measurements.features)
+    names = list(dict.fromkeys([*study.numeric(study.features), *every]))[:MOST_FEATURES]
+    names = [name for name in every if name in names] if picking else names
     size = max(len(names) - 1, 1)
     traces: list[Spec] = []
     axes: Spec = {}
+    picks: list[Spec] = []
     thinner = False
     # A row or a column of the matrix is labelled once, so its cells must share their range.
     ranges = [padded(study.using([name]).values) for name in names]
@@ -68,6 +72,8 @@ def scatter_matrix(study: Study) -> Spec:
         suffix = "" if cell == 1 else cell
         x, y = f"x{suffix}", f"y{suffix}"
         traces += clouds(data, drawn, 4.5, xaxis=x, yaxis=y, showlegend=cell == 1)
+        picks.append({"axes": [x, y], "target": ["features", names[column], names[row]]})
+        picks[-1]["chosen"] = {names[column], names[row]} == set(study.features)
         across = [column / size + GAP, (column + 1) / size - GAP]
         up = [1 - row / size + GAP, 1 - (row - 1) / size - GAP]
         for letter, other, domain, index, outer in (
@@ -93,4 +99,6 @@ def scatter_matrix(study: Study) -> Spec:
         annotations=corner_note(" ".join(notes), top=True),
         **({"xaxis": {"fixedrange": True}} | axes),
     )
-    return still(chart, _("Scatter matrix, to help choose features"), names)
+    return still(chart, _("Scatter matrix, to help choose features"), names) | (
+        {"picks": picks} if picking else {}
+    )

@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike
 
 from ..analysis.classification import Classification
 from ..analysis.estimation import Estimate, estimate
+from ..analysis.evaluation import way_title
 from ..analysis.rules import held_class
+from ..analysis.views import View, agreement, separation_shown
 from ..base.arrays import Floats, Integers
+from ..base.display import percent
 from ..base.language import Text, _
 from ..base.lazy import lazy
 from ..models.classifier import Classifier
@@ -20,6 +23,7 @@ from ..models.gaussian.model import Model
 from ..models.gaussian.quadratic import Ratio
 from ..models.gaussian.theory import class_errors, holding_losses
 from ..models.holding import held_thresholds, missed_shares
+from ..models.learner import USUAL_FOLDS
 from ..tables.titles import class_title, column_title
 from ..work.settings import Stage
 from . import scene
@@ -35,20 +39,22 @@ MOST_SWEEP_PRODUCTS = 400_000_000
 @dataclass(frozen=True, eq=False)
 class DataSliders(ModelSliders):
     result: Classification
+    view: View
 
     @classmethod
-    def of(cls, result: Classification, *more: Any) -> Self:
+    def of(cls, view: View, *more: Any) -> Self:
+        result = view.result
         spans = [padded(column) for column in result.data.values.T]
-        return cls(result.model, result.data.features, result.slice, spans, result, *more)
+        return cls(result.model, result.data.features, result.slice, spans, result, view, *more)
 
     @property
     def held(self) -> dict[int, float]:
-        plotted = self.result.plotted
-        if len(plotted) == len(self.features):
-            return {}
-        return {
-            j: v for j, v in enumerate(self.result.held.tolist()) if plotted and j not in plotted
-        }
+        return self.view.held
+
+    @property
+    def by_folds(self) -> bool:
+        """Whether ten folds stand in for leave-one-out."""
+        return False
 
     @lazy
     def judged(self) -> Integers:
@@ -105,6 +111,8 @@ class DataSliders(ModelSliders):
 
     def values(self) -> Values:
         values = super().values()
+        if len(self.view.titles) < len(self.result.data.sample.numeric):
+            values["agreement"] = agreement(self.view)
         if self.holding:
             rate = values["held_rate"] = self.result.study.settings.held_rate
             if isinstance(self.model, Model) and self.result.learner.has_theory:
@@ -132,7 +140,8 @@ class DataSliders(ModelSliders):
         readouts = [scene.readout(errors, strong=True)]
         if "unseen_" in self.contests:
             unseen = Text(
-                "Leave-one-out error: {errors} of {rows} ({rate})",
+                "{method}: {errors} of {rows} ({rate})",
+                method=way_title("k_fold" if self.by_folds else "leave_one_out", USUAL_FOLDS),
                 errors=Field("unseen_errors", detail=9),
                 rows=rows,
                 rate=Field("unseen_error_rate", "percent"),
@@ -142,16 +151,36 @@ class DataSliders(ModelSliders):
             about = _("Counted on a sample of the rows, with all trained on. Evaluate counts all.")
             readouts.append(scene.note(about))
         empirical = scene.button(_("From the data"), "class_priors", "empirical")
-        note = _(
-            "The plot is a slice through the full model at these values. Rings mark rows that the "
-            "full model gets wrong."
-        )
+        note = _("The plot is a slice through the full model at these values.")
         return [
             self.class_priors(readouts, [empirical]),
             *([self._held_rate()] if self.holding else self.loss_ratio()),
+            *self._faithfulness(),
             *self.slice(note),
             *self._mean_priors(),
         ]
+
+    def _faithfulness(self) -> list[Spec]:
+        """How much a picture of two dimensions shows of more."""
+        if len(self.view.titles) >= len(self.result.data.sample.numeric):
+            return []
+        agreeing = Text(
+            "{share} of the rows lie in the region of the class that the full model gives them. "
+            "Rings mark those that it gets wrong.",
+            share=Field("agreement", "percent"),
+        )
+        items = [scene.readout(agreeing) | {"late": True}]
+        if (share := separation_shown(self.view)) is not None:
+            items.insert(
+                0,
+                scene.note(
+                    _(
+                        "It shows {share} of the separation between the classes.",
+                        share=percent(share),
+                    )
+                ),
+            )
+        return [scene.section(_("This picture"), items)]
 
     def _held_rate(self) -> Spec:
         model, held = self.model, self._held_class

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.densities import MOST_ROWS, STEPS, Densities
+from ..analysis.densities import MOST_ROWS, STEPS, Densities, smoothing_of
 from ..analysis.estimation import estimate
 from ..base.arrays import Floats
 from ..base.display import number
@@ -61,12 +61,11 @@ def densities_scene(study: Study) -> Spec:
     feature, estimates = study.estimated, estimate(study, study.estimated)
     rows_axes = [f"y{index + 1}" if index else "y" for index in range(len(estimates))]
     drawn = histograms([(e.name, e.values, 0) for e in estimates], rows_axes, density=True)
-    found, components = Densities.of(study, drawn.span), study.settings.components
+    found, components = Densities.of(study, drawn.span), smoothing_of(study).components
     width, k, rows = found.chosen()
 
     def kept(key: tuple[object, ...], compute: Callable[[], Any]) -> Any:
-        settings = study.settings
-        own = (feature, settings.window, settings.width_rule, settings.ddof, *key)
+        own = (feature, found.parzen, study.settings.ddof, *key)
         return study.remembered(("densities", own), Stage.CLEANING, compute)
 
     widths = found.parzen.stops(found.sample(found.most_rows))["width"]
@@ -186,7 +185,8 @@ def width_grid(study: Study) -> Spec:
     drawn = histograms(
         [(e.name, e.values, e.variance) for e in estimates], ["y"] * len(estimates), True
     )
-    found, parzen = Densities.of(study, drawn.span), Parzen(None, study.settings.window, "sqrt")
+    found = Densities.of(study, drawn.span)
+    parzen = Parzen(None, found.smoothing.window, "sqrt")
     sizes = [*(n for n in TEXTBOOK_ROWS if n < found.most_rows), found.most_rows]
     widths, truth = unit * np.array(TEXTBOOK_WIDTHS), found.true()
     traces: list[Spec] = []

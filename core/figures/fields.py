@@ -1,13 +1,12 @@
 """Log densities on a grid, packed small. The browser draws from these whatever is no Gaussian."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..models.classifier import Classifier
-from ..models.likelihoods import Axes, comparable
+from ..models.likelihoods import comparable
 from ..tables.cleaning.dataset import Dataset
 from . import scene
 from .style import Spec
@@ -23,36 +22,28 @@ FINENESS, KNEE = 36, 0.25
 Frame = Sequence[Sequence[float]]  # the range of each plotted feature
 
 
-class Plane(NamedTuple):
-    """Where a picture lies among the features."""
+def positive_part(
+    data: Dataset, columns: Sequence[int], frame: Frame, log: Collection[str]
+) -> Frame:
+    """The part of a frame in which there are densities. A logarithm has none below 0."""
+    spans = [list(span) for span in frame]
+    for column, span in zip(columns, spans, strict=False):
+        if data.features[column] in log:
+            high = span[1] if span[1] > 0 else 1
+            span[:] = max(span[0], min(high / 1000, float(data.values[:, column].min()) / 2)), high
+    return spans
 
-    columns: Sequence[int]  # the features on the axes: two, one or none
-    held: Floats  # a value for every feature; those on the axes are not used
-    frame: Frame
 
-    @classmethod
-    def within(cls, data: Dataset, frame: Frame, held: Floats, log: Collection[str]) -> Self:
-        """The part of a frame in which there are densities. A logarithm has none below 0."""
-        columns, spans = data.sample.numeric[:2], []
-        for column, (low, high) in zip(columns, frame, strict=True):
-            if data.features[column] in log:
-                high = high if high > 0 else 1
-                low = max(low, min(high / 1000, float(data.values[:, column].min()) / 2))
-            spans.append([low, high])
-        return cls(columns, held, spans)
+def along(frame: Frame, nodes: Sequence[int]) -> list[Floats]:
+    return [np.linspace(low, high, n) for (low, high), n in zip(frame, nodes, strict=False)]
 
-    def axes(self, nodes: Sequence[int]) -> Axes:
-        axes = [np.array([value]) for value in self.held]
-        for column, (low, high), count in zip(self.columns, self.frame, nodes, strict=False):
-            axes[column] = np.linspace(low, high, count)
-        return axes
 
-    def nodes(self, usual: Sequence[int], layers: int) -> list[int]:
-        """How many to take along each axis, for so many stops times classes."""
-        if len(self.columns) < 2:
-            return [LINE_NODES]
-        shrink = min((MOST_VALUES / layers / np.prod(usual)) ** 0.5, 1)
-        return [max(int(shrink * count), 16) for count in usual]
+def node_counts(frame: Frame, usual: Sequence[int], most: float) -> list[int]:
+    """How many nodes to take along each axis, so that there are about `most` at most."""
+    if len(frame) < 2:
+        return [LINE_NODES]
+    shrink = min((most / np.prod(usual)) ** 0.5, 1)
+    return [max(int(shrink * count), 16) for count in usual]
 
 
 def weights_of(model: Classifier) -> Floats:

@@ -13,20 +13,32 @@ from ..base.arrays import Floats, Integers
 from ..base.display import number, percent
 from ..base.language import Text, _
 from ..base.lazy import lazy
+from ..base.progress import each
 from ..models.classifier import Classifier
 from ..models.contest import Contest
-from ..models.learner import WHOLE_OPTIONS
+from ..models.learner import WHOLE_OPTIONS, Sweep
 from ..models.likelihoods import Likelihoods
 from ..models.mixture.em import MOST_ITERATIONS
 from ..models.mixture.learner import MOST_COMPONENTS
 from ..models.neighbours.learner import MOST_K, Voters
+from ..models.parzen.learner import Parzen
 from ..models.prepared import Combined, core_of
 from ..models.tuning import Tuning
 from ..stats.losses import decide
 from ..work.settings import LARGEST, SMALLEST, Stage
 from . import scene
 from .data_sliders import DataSliders
-from .fields import FINE_NODES, QUICK_NODES, Plane, coded, field_values, weights_of
+from .fields import (
+    FINE_NODES,
+    MOST_VALUES,
+    QUICK_NODES,
+    Frame,
+    along,
+    coded,
+    field_values,
+    node_counts,
+    weights_of,
+)
 from .scene import Field, Scale
 from .sliders import Values
 from .style import Spec
@@ -55,7 +67,7 @@ NO_DENSITY = -1e300  # since JSON has no infinity
 
 @dataclass(frozen=True, eq=False)
 class MethodSliders(DataSliders):
-    plane: Plane
+    frame: Frame  # what the grid covers
     drawn: Integers  # the rows on the plot
 
     @lazy
@@ -76,6 +88,10 @@ class MethodSliders(DataSliders):
             if logs is not None
         }
 
+    @property
+    def by_folds(self) -> bool:
+        return self._present.sweep.by_folds
+
     @lazy
     def _points(self) -> Floats:
         return self.result.data.coded(points_of(self.result.study))
@@ -93,13 +109,13 @@ class MethodSliders(DataSliders):
         """All that is drawn of each model. With no `option`, of the present one, and finely."""
         result, weights = self.result, np.array([weights_of(model) for model in models])
         fits, values = found.sweep.fits, dict[str, Any]()
-        if self.plane.columns:
+        if self.frame:
             usual = QUICK_NODES if option else FINE_NODES
-            nodes = self.plane.nodes(usual, weights.size)
+            nodes = self._nodes(usual, len(models))
             owner = sweeps.whatever(result.study, option) if option else result.study
-            key = ("grid", option, self.plane.frame, self.plane.held.tolist())
+            key = ("grid", option, self.frame, self.view.kind, self.view.held)
             logs = owner.remembered(
-                key, Stage.FIT, lambda: found.sweep.on_grid(self.plane.axes(nodes))
+                key, Stage.FIT, lambda: self.view.logs(found.sweep, along(self.frame, nodes))
             )
             rows = found.training[..., found.judged.searchsorted(self.drawn)]
             values = field_values(logs, weights, nodes, fine=not option)
@@ -116,15 +132,30 @@ class MethodSliders(DataSliders):
             values["kept"] = scene.zipped(np.array([np.isin(self.drawn, k) for k in kept], "u1"))
         return values
 
+    def _nodes(self, usual: Sequence[int], stops: int) -> list[int]:
+        """Fewer for many classes; and on a tilted plane, where windows are slow to sum."""
+        most = MOST_VALUES / len(self.model.classes)
+        if self.view.seen is not None and isinstance(self.result.learner.core, Parzen):
+            most = min(most, sweeps.MOST_WINDOWS / len(self.result.data.used))
+        return node_counts(self.frame, usual, most / stops)
+
+    def _path(self, lines: Sequence[Floats]) -> str:
+        """Pairs of x and y, with NaN where the pen is lifted. On a line, y is 0."""
+        pairs = [np.pad(self.view.placed(line), ((0, 0), (0, 1)))[:, :2] for line in lines]
+        return scene.packed([row for line in pairs for row in (*line.tolist(), [np.nan] * 2)])
+
     def _accounts(self, fitted: Likelihoods, most: int) -> list[Spec | None]:
         accounts: list[Spec | None] = [None] * max(len(self._points) - most, 0)
         for point in self._points[-most:]:
-            sentences, strokes = fitted.account(point, self.result.titles)
-            accounts.append({"text": " ".join(map(str, sentences)), "path": _path(strokes)})
+            sentences, strokes = fitted.account(point, self.result.titles, self.view.seen)
+            accounts.append({"text": " ".join(map(str, sentences)), "path": self._path(strokes)})
         return accounts
 
     def _outlines(self, fitted: Likelihoods) -> list[Spec]:
-        return [{"class": index, "path": _path([line])} for index, line in fitted.outlines()]
+        return [
+            {"class": index, "path": self._path([line])}
+            for index, line in fitted.outlines(self.view.seen)
+        ]
 
     @lazy
     def _stops(self) -> dict[str, Floats]:
@@ -182,30 +213,23 @@ class MethodSliders(DataSliders):
     def slice_tracks(self, column: int, stops: Floats) -> Values:
         if len(self.result.data.sample.numeric) > 2 + MOST_LIVE_SLICES:
             return {}
-        nodes = self.plane.nodes(SLICE_NODES, len(stops) * len(self.model.classes))
+        nodes, sweep = self._nodes(SLICE_NODES, len(stops)), Sweep.of([self.model.likelihoods])
 
         def compute() -> Floats:
-            grids = []
-            for stop in stops:
-                held = np.where(np.arange(len(self.features)) == column, stop, self.plane.held)
-                grids.append(
-                    self.model.likelihoods.on_grid(self.plane._replace(held=held).axes(nodes))
-                )
-            return np.array(grids)
+            is_moved, axes = np.arange(len(self.features)) == column, along(self.frame, nodes)
+            holds = [np.where(is_moved, stop, self.result.held) for stop in stops]
+            return np.concatenate([self.view.logs(sweep, axes, held) for held in each(holds)])
 
-        key = (
-            "slices",
-            column,
-            stops.tolist(),
-            self.plane.frame,
-            np.delete(self.plane.held, column).tolist(),
-        )
+        others = {j: value for j, value in self.view.held.items() if j != column}
+        key = ("slices", column, stops.tolist(), self.frame, others)
         logs = self.result.study.remembered(key, Stage.FIT, compute)
         weights = np.tile(weights_of(self.model), (len(stops), 1))
         return field_values(logs, weights, nodes, fine=False)
 
 
 def honest_text(tuning: Tuning) -> Text:
+    if tuning.honest is None:
+        return Text("The least error is optimistic, and there are too few rows to say by how much.")
     return Text(
         "The least error, {least} at {best}, is optimistic. Choosing again inside each of ten "
         "folds gives {honest}.",
@@ -219,9 +243,3 @@ def conditional_bars(fitted: Likelihoods) -> Floats:
     """P(level | class) for every level of every category; shape (k, levels)."""
     factors = fitted.factors if isinstance(fitted, Combined) else []
     return np.hstack([factor.probabilities[:, :-1] for factor in factors])
-
-
-def _path(lines: Sequence[Floats]) -> str:
-    """Pairs of x and y, with NaN where the pen is lifted. On a line, y is 0."""
-    pairs = [np.pad(line[:, :2], ((0, 0), (0, 2 - line[:, :2].shape[1]))) for line in lines]
-    return scene.packed([row for line in pairs for row in (*line.tolist(), [np.nan] * 2)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..analysis.views import Tilted, View
 from ..base.language import Text, _
 from ..models.classifier import Classifier
 from ..models.gaussian.forms import FAR_BELOW
@@ -9,7 +10,7 @@ from ..models.gaussian.model import FAR_FROM_ALL, far_beyond
 from ..tables.titles import column_title
 from ..work.settings import LARGEST, Point, Rule
 from . import scene
-from .fields import FINENESS, KNEE, Frame, Plane
+from .fields import FINENESS, KNEE, Frame
 from .scene import Field
 from .style import Spec, axis, key_entry, legend
 
@@ -29,6 +30,12 @@ def classifier(
     distances: bool = False,
 ) -> Spec:
     """The forms, priors and losses are among the scene's values."""
+    certain = Text(
+        "{point} is {winner}, with posterior probability {posterior}.",
+        point=Field("point", "text"),
+        winner=Field("winner", "text"),
+        posterior=1,
+    )
     alone = Text(
         "No boundary in view: {winner} wins everywhere here", winner=Field("winner", "text")
     )
@@ -69,17 +76,33 @@ def classifier(
             "hint": _("Give one number in each box, with a point as its decimal mark."),
             "empty": _("Click the plot, or type a point, to classify it. Drag to zoom."),
             "choose": _("Choose a level of each feature under Points, to classify that case."),
+            "certain": scene.sentence(certain),
+            "noRival": _("No other class has any density here, so no prior changes the verdict."),
             "waiting": _("Working it out…"),
         },
     }
 
 
-def from_grid(model: Classifier, plane: Plane, frame: Frame, held: Sequence[int]) -> Spec:
-    """What differs for a classifier that is drawn from a grid, which covers the plane."""
+def on_plane(view: View) -> Spec:
+    """Where the picture lies among the features; see plane.js."""
+    painted: Spec = {"axes": view.columns, "slice": {j: f"slice.{j}" for j in view.held}}
+    if isinstance(view, Tilted):
+        numeric, (centre, axes, lifts) = view.result.data.sample.numeric, view.affine()
+        painted["tilt"] = {
+            "columns": numeric,
+            "logged": [*map(view.result.is_logged, numeric)],
+            "centre": centre.tolist(),
+            "axes": axes.tolist(),
+            "lifts": lifts.tolist(),
+            "symbol": view.plane.symbol,
+        }
+    return painted
+
+
+def from_grid(model: Classifier, extent: Frame, frame: Frame) -> Spec:
+    """What differs for a classifier that is drawn from a grid, which covers the `extent`."""
     return {
-        "grid": {"extent": plane.frame, "frame": frame, "fineness": FINENESS, "knee": KNEE},
-        "axes": plane.columns,
-        "slice": {j: f"slice.{j}" for j in held},
+        "grid": {"extent": extent, "frame": frame, "fineness": FINENESS, "knee": KNEE},
         "levels": model.levels,
         "hasDensity": model.likelihoods.has_density,
         "contours": CONTOURS if model.likelihoods.is_smooth else (),

@@ -1,7 +1,7 @@
 """Decision regions and boundaries as outlines, for figures that the browser does not paint."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,6 @@ from ..base.arrays import Floats
 from ..models.classifier import Classifier, normalised
 from ..models.likelihoods import Axes, comparable
 from ..stats.losses import regrets
-from .fields import Plane
 
 NODES = (241, 161)
 FAR = 1e6  # a class's lead over its rival is cut off here, to keep it finite
@@ -20,11 +19,6 @@ Path = list[list[float | None]]  # x and y; None lifts the pen
 
 class Regions:
     """A classifier over a rectangle of two of its features."""
-
-    @classmethod
-    def over(cls, model: Classifier, plane: Plane) -> Self:
-        axes = plane.axes(NODES)
-        return cls(model, [axes[j] for j in plane.columns], model.likelihoods.on_grid(axes))
 
     def __init__(self, model: Classifier, axes: Axes, logs: Floats) -> None:
         self.x, self.y = axes

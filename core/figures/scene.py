@@ -214,9 +214,9 @@ def readout(text: Text, meter: str | None = None, strong: bool = False) -> Spec:
     return {"kind": "readout", "parts": sentence(text), "meter": meter, "strong": strong}
 
 
-def curve(key: str, slider_key: str, height_key: str) -> Spec:
+def curve(key: str, slider_key: str, height_key: str, style: str = "percent") -> Spec:
     """A small curve of a value at each stop of a slider, with a dot where that slider stands."""
-    return {"kind": "curve", "key": key, "slider": slider_key, "height": height_key}
+    return {"kind": "curve", "key": key, "slider": slider_key, "height": height_key, "style": style}
 
 
 def choice(key: str, target: Sequence[str], label: str, options: Sequence[str]) -> Spec:

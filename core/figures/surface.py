@@ -7,9 +7,10 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.language import _
 from ..models.gaussian.model import Model
+from ..models.likelihoods import grid_points
 from . import scene
-from .fields import Plane
-from .regions import Regions
+from .fields import along
+from .regions import NODES, Regions
 from .style import Spec, class_label, figure, look
 
 RINGS, SPOKES, REACH = 40, 61, 3
@@ -37,7 +38,8 @@ def surface_scene(model: Model, slice_at: Floats, frame: Sequence[Sequence[float
             | {"name": class_label(name), "colorscale": [[0, colour], [1, colour]]}
         )
 
-    x, y = Regions.over(model, Plane([0, 1], np.append([0, 0], slice_at), frame[:2])).boundary()
+    axes = along(frame[:2], NODES)
+    x, y = Regions(model, axes, forms.log_density(grid_points(axes))).boundary()
     depth = -FLOOR_DEPTH * top
     grey = {"colorscale": [[0, "#999"], [1, "#999"]], "opacity": 0.2}
     traces.append(

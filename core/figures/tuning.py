@@ -9,14 +9,15 @@ from .style import Spec, axis, figure, line, look
 
 def tuning_scene(found: Tuning, label: str, now: float) -> Spec:
     rates = found.errors / found.n
-    top = 1.1 * max(float(rates.max()), found.honest.rate, 0.01)
-    curve = {"mode": "lines+markers", "hoverinfo": "x+y", "name": _("Leave-one-out")}
+    honest = found.honest.rate if found.honest else None
+    top = 1.1 * max(float(rates.max()), honest or 0, 0.01)
+    curve = {"mode": "lines+markers", "hoverinfo": "x+y", "name": _("Error rate")}
     ends = [found.values[0], found.values[-1]]
     traces = [
         line(found.values, rates, {"color": look(1).colour}, showlegend=True, **curve),
         line(
             ends,
-            [found.honest.rate] * 2,
+            [honest] * 2,
             {"dash": "dash"},
             name=_("Chosen anew in each fold"),
             showlegend=True,

@@ -13,7 +13,7 @@ from ..base.lazy import lazy
 from ..stats.inputs import Names, read_points, wrong_size
 from ..stats.levels import Levels
 from ..stats.losses import checked_losses, decide, log_stakes, regrets
-from .likelihoods import Likelihoods
+from .likelihoods import TIE_BREAK, Likelihoods
 
 MANY_FEATURES = 8  # from here on, likelihoods are expected to cut their own work into blocks
 OWN_BLOCK_VALUES = 2_000_000
@@ -108,6 +108,7 @@ class Classifier:
             risks, order = self.losses @ posteriors, regrets(self.losses) @ posteriors
         winner, runner_up = map(int, np.argsort(order, kind="stable")[:2])
         likelihood_term = float(likelihoods[winner] - likelihoods[runner_up])
+        likelihood_term = 0.0 if abs(likelihood_term) < 100 * TIE_BREAK else likelihood_term
         prior_term = float(self.log_priors[winner] - self.log_priors[runner_up])
         with np.errstate(divide="ignore", invalid="ignore"):
             share = self.priors[runner_up] / np.delete(self.priors, winner).sum()

@@ -42,6 +42,7 @@ class Sweep(NamedTuple):
     on_grid: Callable[[Axes], Floats]
     # Leave-one-out for some rows of the sample; None if that would need refitting.
     left_out: Callable[[Integers], Floats] | None = None
+    by_folds: bool = False  # whether ten folds stand in for that, since a projection is refitted
 
     @classmethod
     def of(cls, fits: Sequence[Likelihoods]) -> Self:

@@ -9,6 +9,8 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.declared import checked_fields
 from ..base.language import Refusal
+from ..features.projections import KIND_TITLES, Kind, Projected, Projection
+from ..stats.inputs import read_rows
 from ..stats.losses import decide
 from ..stats.priors import GivenPriors
 from ..stats.sample import Sample
@@ -16,7 +18,14 @@ from .classifier import Classifier, normalised
 from .gaussian.learner import Covariance
 from .gaussian.model import Model
 from .learner import Learner, option_values
-from .methods import Keywords, fit_classifier, learner_of
+from .methods import (
+    Keywords,
+    fit_classifier,
+    learner_of,
+    projection_of,
+    require_applying,
+    require_classes,
+)
 from .tuning import Tuning
 
 TUNABLE = ("k", "width", "components", "alpha")
@@ -27,6 +36,7 @@ def _prepared(X: Any, y: Any, options: dict[str, Any], **usual: Any) -> tuple[Le
     sample = Sample.of(X, y, categories)
     if options:
         usual |= checked_fields(Keywords, options)
+        require_applying(options, usual["method"])
     usual["log"] = [sample.name(sample.column(one)) for one in log]
     return learner_of(sample, usual).settled(sample), sample
 
@@ -78,8 +88,8 @@ def fit(
     variances. Raises `Refusal`, a ValueError, if a class cannot be fitted.
 
     The `options` are the command's: `width`, `window`, `width_rule`, `k`, `reduction`,
-    `components`, `iterations`, `alpha` and `scale`; and `log` and `categories`, which list columns
-    by name, or by position from 0. A column that holds only words is a category anyway.
+    `components`, `iterations`, `alpha`, `scale`, `project` and `rank`; and `log` and `categories`,
+    which list columns by name, or by position from 0. A column of words is a category anyway.
 
     >>> model = fit([1, 2, 3, 7, 8, 9], ["a", "a", "a", "b", "b", "b"])
     >>> model.means.tolist(), model.predict([4, 6]).tolist()
@@ -88,7 +98,14 @@ def fit(
     array([[0.75, 0.25]])
     """
     learner, sample = _prepared(
-        X, y, options, method=method, covariance=covariance, ddof=ddof, shrinkage=shrinkage
+        X,
+        y,
+        options,
+        method=method,
+        covariance=covariance,
+        ddof=ddof,
+        shrinkage=shrinkage,
+        priors=priors,
     )
     return fit_classifier(learner, sample, priors)
 
@@ -111,7 +128,14 @@ def leave_one_out(
     [0, 0, 0, 1, 1, 1]
     """
     learner, sample = _prepared(
-        X, y, options, method=method, covariance=covariance, ddof=ddof, shrinkage=shrinkage
+        X,
+        y,
+        options,
+        method=method,
+        covariance=covariance,
+        ddof=ddof,
+        shrinkage=shrinkage,
+        priors=priors,
     )
     log_priors = fit_classifier(learner, sample, priors).log_priors
     return normalised(learner.leave_one_out(sample) + log_priors[:, None]).T
@@ -130,7 +154,7 @@ def tune(X: Any, y: Any, priors: GivenPriors = None, method: str = "knn", **opti
     """
     lists = {n: list(options.pop(n)) for n in TUNABLE if isinstance(options.get(n), Iterable)}
     usual = {n: options.pop(n) for n in ("covariance", "ddof", "shrinkage") if n in options}
-    learner, sample = _prepared(X, y, options, method=method, **usual)
+    learner, sample = _prepared(X, y, options, method=method, priors=priors, **usual)
     if not lists:
         stops = learner.stops(sample)
         lists = {name: option_values(name, stops[name]) for name in list(stops)[:1]}
@@ -151,3 +175,35 @@ def tune(X: Any, y: Any, priors: GivenPriors = None, method: str = "knn", **opti
 
 def _by_minimum_error(log_priors: Floats, *_unseen: object) -> Any:
     return lambda logs: decide(logs + log_priors, None)
+
+
+def project(
+    X: Any,
+    y: Any = None,
+    kind: Kind = "fisher",
+    rank: int | None = None,
+    ddof: int = 0,
+    priors: GivenPriors = None,
+) -> Projected:
+    """Fit a projection: "fisher", "within", "whitened", or "pca", which needs no `y`.
+
+    The result has the `centre`, the `axes` as rows, their `eigenvalues`, and `apply(X)`.
+
+    >>> project([[1, 0], [2, 1], [3, 0], [7, 1], [8, 0], [9, 1]], [0, 0, 0, 1, 1, 1]).axes.shape
+    (1, 2)
+    """
+    if kind not in KIND_TITLES or rank is not None:
+        checked_fields(Keywords, {"project": kind, "rank": rank})
+    if kind == "pca":
+        if (rows := read_rows(X).values).ndim != 2 or not rows.size:
+            raise Refusal("X must have one row for each case and one column for each feature.")
+        return Projection(kind, rank, ddof).principal(rows)
+    sample = Sample.of(X, y)
+    require_classes(sample)
+    if sample.levels:
+        raise Refusal(
+            "X must be a table of numbers. Remove its text and gaps, or read the file with load()."
+        )
+    return projection_of(
+        sample, {"project": kind, "rank": rank, "ddof": ddof, "priors": priors}
+    ).fit(sample)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Text
 
 # Counts often tie, and rounding must not pick the winner. So each class loses this much on the
@@ -17,6 +17,8 @@ ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 
 # A grid: for each feature, the values that it takes. A feature that is held has just one.
 Axes: TypeAlias = Sequence[Floats]
+# The two axes of a picture, shape (2, d). None stands for the first two features.
+Seen: TypeAlias = Floats | None
 
 
 class Titles(NamedTuple):
@@ -66,10 +68,10 @@ class Likelihoods(ABC):
         """What was fitted, as plain data."""
         return {}
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         return Account([])
 
-    def outlines(self) -> list[tuple[int, Floats]]:
+    def outlines(self, seen: Seen = None) -> list[tuple[int, Floats]]:
         """Lines that show the fit itself, each with its class."""
         return []
 
@@ -103,3 +105,10 @@ def around(point: Floats, outline: Floats) -> Floats:
     moved = np.tile(point, (len(outline), 1))
     moved[:, :2] += outline[:, : len(point)]
     return moved
+
+
+def shadow(centre: Floats, covariance: Floats, seen: Seen) -> Floats:
+    """The points of an ellipsoid at one standard deviation that make its outline in a picture."""
+    axes = np.eye(len(centre))[:2] if seen is None else seen
+    whitener = np.linalg.inv(np.linalg.cholesky(axes @ covariance @ axes.T))
+    return as_floats(centre + CIRCLE[:, : len(axes)] @ whitener @ axes @ covariance)

@@ -5,7 +5,7 @@ scikit-learn's has no standard errors, and does not say when the classes are sep
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..base.progress import each
 from ..stats.sample import Sample
 from .gaussian.learner import SINGULAR_BELOW
 from .learner import ONE_ROW, Learner, without
-from .likelihoods import Account, Likelihoods, Titles
+from .likelihoods import Account, Likelihoods, Seen, Titles
 
 RIDGE = 0.01  # λ of the penalty λ/2 · |w|² on standardised slopes, for separable classes only
 # Where the likelihood is this flat in some direction, it rises for ever along it.
@@ -31,12 +31,9 @@ class Logistic(Learner):
     title = Text("Logistic regression")
     about = Text("The log odds of the classes are linear in {features}.")
 
-    # Not a setting: Check my number tries scikit-learn's penalty, which is on the raw slopes.
-    penalty: Literal["none", "scikit-learn"] = "none"
-
     @property
     def minds_units(self) -> bool:
-        return self.penalty != "none"
+        return False
 
     def fit(self, sample: Sample, near: "Linear | None" = None) -> "Linear":
         """`near` is the fit to more of the same rows. It only saves steps."""
@@ -63,11 +60,9 @@ class Logistic(Learner):
         if near:
             start = as_floats(np.linalg.solve(to_raw, near.coefficients.T).T)
 
-        is_ridged = self.penalty == "none" and near is not None and near.ridged
-        penalties = units**-2.0 if self.penalty != "none" else np.zeros(len(units))
-        found = None if is_ridged else _newton(design, truth, penalties, start)
+        found = None if near and near.ridged else _newton(design, truth, 0, start)
         if is_ridged := found is None:
-            found = _newton(design, truth, np.full(len(units), RIDGE), start, bounded=True)
+            found = _newton(design, truth, RIDGE, start)
         if found is None:
             raise Refusal("Logistic regression does not settle on these rows. Use other features.")
         change = np.kron(np.eye(count - 1), to_raw)
@@ -109,19 +104,17 @@ class Optimum(NamedTuple):
     curvature: Floats  # the negative Hessian there
 
 
-def _newton(
-    design: Floats, truth: Floats, penalties: Floats, start: Floats, bounded: bool = False
-) -> Optimum | None:
-    """None if the likelihood has no maximum, which a `bounded` one always has."""
+def _newton(design: Floats, truth: Floats, penalty: float, start: Floats) -> Optimum | None:
+    """None if the likelihood has no maximum, which with a penalty it always has."""
     others, size = start.shape
     # With more than two classes, slopes are penalised around their mean, so no class is special.
     spread = np.eye(others) - 1 / len(truth) if others > 1 else np.ones((1, 1))
-    ridge = np.kron(spread, np.diag(np.append(0, penalties)))
+    ridge = np.kron(spread, np.diag([0, *[penalty] * (size - 1)]))
 
     def judged(coefficients: Floats) -> tuple[float, Floats]:
         logs = _log_posteriors(coefficients @ design)
-        penalty = coefficients.ravel() @ ridge @ coefficients.ravel() / 2
-        return float(np.vdot(truth, logs) - penalty), np.exp(logs[1:].clip(-300))
+        cost = coefficients.ravel() @ ridge @ coefficients.ravel() / 2
+        return float(np.vdot(truth, logs) - cost), np.exp(logs[1:].clip(-300))
 
     coefficients, (height, posteriors) = start, judged(start)
     for _ in range(MOST_STEPS):
@@ -131,7 +124,7 @@ def _newton(
             blocks[a, :, b] = blocks[b, :, a] = design * weights @ design.T
         curvature = blocks.reshape(ridge.shape) + ridge
         eigenvalues, axes = np.linalg.eigh(curvature)
-        if eigenvalues[0] < FLAT_BELOW and not bounded:
+        if eigenvalues[0] < FLAT_BELOW and not penalty:
             return None
         slope = ((truth[1:] - posteriors) @ design.T).ravel() - ridge @ coefficients.ravel()
         step = (axes @ (slope @ axes / eigenvalues.clip(FLAT_BELOW))).reshape(start.shape)
@@ -181,12 +174,15 @@ class Linear(Likelihoods):
             "ridge": RIDGE if self.ridged else 0,
         }
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         """For the classes with the highest scores, if there are many."""
         scores, sentences = self.coefficients @ np.append(1, point), []
         for index in sorted(np.argsort(-scores)[:MOST_NAMED_CLASSES]):
             intercept, *slopes = self.coefficients[index]
-            terms = [f"{number(w, 4)}×{number(x, 6)}" for w, x in zip(slopes, point, strict=True)]
+            terms = [
+                f"{number(w, 4)}×{number(x) if x >= 0 else f'({number(x)})'}"
+                for w, x in zip(slopes, point, strict=True)
+            ]
             sentences.append(
                 Text(
                     "Score of {name} against {first}: {terms} = {score}.",

@@ -1,11 +1,12 @@
 """The list of methods, their options, and the making of a classifier from one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from ..base.declared import Within
+from ..base.declared import Within, types_of
 from ..base.language import Refusal
+from ..features.projections import WEIGHED_BY_PRIORS, Kind, Projection
 from ..stats.priors import GivenPriors, resolve_priors
 from ..stats.sample import Sample
 from .classifier import Classifier
@@ -35,6 +36,7 @@ Width = Annotated[float, Within(1e-100, 1e100)]
 K = Annotated[int, Within(1, MOST_K)]
 ComponentCount = Annotated[int, Within(1, MOST_COMPONENTS)]
 Iterations = Annotated[int, Within(0, MOST_ITERATIONS)]
+Rank = Annotated[int, Within(1, 10_000)]
 Alpha = Annotated[float, Within(0, 1e6)]
 
 
@@ -51,6 +53,8 @@ class Keywords:
     iterations: Iterations | None
     alpha: Alpha
     scale: Scale
+    project: Kind | None
+    rank: Rank | None
 
 
 def learner_of(sample: Sample, options: Mapping[str, Any]) -> Learner:
@@ -64,20 +68,39 @@ def learner_of(sample: Sample, options: Mapping[str, Any]) -> Learner:
     log = tuple(options.get("log", ()))
     log = log and tuple(one for one in log if one in map(sample.name, sample.numeric))
     scale = options.get("scale", "none")
-    if isinstance(method, Gaussian) and not (method.minds_units or log or sample.levels):
+    projection = (
+        projection_of(sample, options) if options.get("project") and sample.numeric else None
+    )
+    is_bare = not (log or sample.levels or projection)
+    if is_bare and isinstance(method, Gaussian) and not method.minds_units:
         scale = "none"  # it would come to the same, and lose the Gaussian's theory
-    if not (log or sample.levels) and scale == "none":
+    if is_bare and scale == "none":
         return method
-    return Prepared(method if sample.numeric else None, log, scale, options.get("alpha", 1))
+    return Prepared(
+        method if sample.numeric else None, log, scale, options.get("alpha", 1), projection
+    )
 
 
-def fit_classifier(learner: Learner, sample: Sample, priors: GivenPriors) -> Classifier:
+def projection_of(sample: Sample, options: Mapping[str, Any]) -> Projection:
+    kind, priors, ddof = options["project"], options.get("priors"), options.get("ddof", 0)
+    if kind == "pca" and options.get("scale", "none") != "none":
+        ddof = 0  # as in the standard scores, which makes their covariance the correlations
+    is_weighed = kind in WEIGHED_BY_PRIORS and not (priors is None or str(priors) == "empirical")
+    weights = resolve_priors(priors, sample.classes, sample.counts) if is_weighed else None
+    return Projection(kind, options.get("rank"), ddof, weights)
+
+
+def require_classes(sample: Sample) -> None:
     if len(sample.classes) < 2:
         raise Refusal(
             "There is only one class, {name}. Add the rows of a second class, or choose another "
             "class column.",
             name=str(sample.classes[0]),
         )
+
+
+def fit_classifier(learner: Learner, sample: Sample, priors: GivenPriors) -> Classifier:
+    require_classes(sample)
     return classifier_of(learner.fit(sample), sample, priors)
 
 
@@ -87,3 +110,20 @@ def classifier_of(likelihoods: Likelihoods, sample: Sample, priors: GivenPriors)
     if isinstance(likelihoods, Gaussians):
         return Model(sample.classes, likelihoods, shares, sample.features)
     return Classifier(sample.classes, likelihoods, shares, sample.features, levels=sample.levels)
+
+
+def applies(option: str, method: str) -> bool:
+    """False for an option that only other methods have. Covariance and divisor serve anywhere."""
+    owners = [name for name, kind in METHODS.items() if option in kind.options()]
+    return option not in types_of(Keywords) or not owners or method in owners
+
+
+def require_applying(options: Iterable[str], method: str) -> None:
+    for option in (name for name in options if not applies(name, method)):
+        raise Refusal(
+            "The method {method} has no option {option}. Choose the method {other}, or leave it "
+            "out.",
+            method=method,
+            option=option,
+            other=next(name for name, kind in METHODS.items() if option in kind.options()),
+        )

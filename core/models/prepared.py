@@ -8,18 +8,21 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Text
+from ..base.progress import each
 from ..features.logarithm import Logarithm
+from ..features.projections import Projected, Projection
 from ..features.scale import Scaling, Standard, stretches
 from ..features.transform import Map, Transform
 from ..stats.sample import Sample
 from . import categories
 from .categories import Factor
 from .gaussian.model import Gaussians
-from .learner import Learner, Sweep
-from .likelihoods import ALL_ZERO, Account, Axes, Likelihoods, Titles, comparable, grid_points
+from .learner import Learner, Sweep, usual_folds
+from .likelihoods import ALL_ZERO, Account, Axes, Likelihoods, Seen, Titles, comparable, grid_points
 
 Scale: TypeAlias = Literal["none", "standard"]
 NEXT_TO_NOTHING = -500.0  # a log density
+MOST_REFITS = 2000
 NO_NUMBERS = Text("Categories (naive Bayes)")
 
 
@@ -31,6 +34,7 @@ class Prepared(Learner):
     log: tuple[str, ...] = ()  # as Sample.name gives them; any that it lacks are passed over
     scale: Scale = "none"
     alpha: float = 1
+    projection: Projection | None = None
 
     @property
     def core(self) -> Learner:
@@ -42,10 +46,17 @@ class Prepared(Learner):
         return self.scale != "none" and self.method is not None and self.method.minds_units
 
     @property
+    def _refits_transforms(self) -> bool:
+        """Whether leave-one-out has no short cut for them."""
+        method = self.method
+        has_short_cut = method and method.takes_stretches and not method.most_refits
+        return bool(self.projection or (self._learns_scale and not has_short_cut))
+
+    @property
     def most_refits(self) -> int | None:
         own = self.method.most_refits if self.method else None
-        if self.method and self._learns_scale and not self.method.takes_stretches:
-            return own or super().most_refits
+        if self._refits_transforms:
+            return min(own or MOST_REFITS, MOST_REFITS)
         return own
 
     @property
@@ -58,7 +69,14 @@ class Prepared(Learner):
         return [replace(self, method=one) for one in self.method.variants(dimensions)]
 
     def on_part(self, classes: list[int] | slice, features: list[int] | slice) -> Self:
-        return replace(self, method=self.method and self.method.on_part(classes, features))
+        projection = self.projection
+        if projection and not isinstance(classes, slice):
+            priors = None if projection.priors is None else projection.priors[classes]
+            most = len(classes) - 1 if projection.kind in ("fisher", "whitened") else None
+            rank = projection.rank and min(projection.rank, most or projection.rank)
+            projection = replace(projection, priors=priors, rank=rank)
+        method = self.method and self.method.on_part(classes, features)
+        return replace(self, method=method, projection=projection)
 
     def settled(self, sample: Sample) -> Learner:
         return replace(self, method=self.method and self.method.settled(self.numbers(sample)[1]))
@@ -72,6 +90,7 @@ class Prepared(Learner):
 
     def formulas(self) -> list[str]:
         scaling = [r"z_j = (x_j - \bar x_j) / s_j"] if self.scale != "none" else []
+        scaling += [r"y = A (x - c)"] if self.projection else []
         return [*scaling, *self.method.formulas()] if self.method else []
 
     def numbers(self, sample: Sample) -> tuple[list[Map], Sample]:
@@ -82,10 +101,13 @@ class Prepared(Learner):
             transforms.append(Logarithm(logged, [*map(sample.name, logged)]))
         if self.scale == "standard" and sample.numeric:
             transforms.append(Standard())
+        if self.projection and sample.numeric:
+            transforms.append(self.projection)
         maps: list[Map] = []
         for transform in transforms:
             maps.append(transform.fit(sample))
-            sample = replace(sample, rows=maps[-1].apply(sample.rows))
+            names = maps[-1].renamed([*map(sample.name, sample.numeric)])
+            sample = replace(sample, rows=maps[-1].apply(sample.rows), features=names)
         return maps, sample
 
     def fit(self, sample: Sample) -> Likelihoods:
@@ -109,7 +131,7 @@ class Prepared(Learner):
 
     def leave_one_out(self, sample: Sample) -> Floats:
         method = self.method
-        if method and self._learns_scale and (method.most_refits or not method.takes_stretches):
+        if self._refits_transforms:
             return super().leave_one_out(sample)
         maps, numbers = self._for_leaving_out(sample)
         logs = method.leave_one_out(numbers) if method else np.zeros(1)
@@ -125,12 +147,31 @@ class Prepared(Learner):
         maps, numbers = self._for_leaving_out(sample)
         inner = self.method.sweep(numbers, option, values)
         whole, left_out = self._around(sample, maps, None), inner.left_out
-        return Sweep(
+        sweep = Sweep(
             [replace(whole, inner=one) for one in inner.fits],
             lambda points: whole.with_factors(inner.at(whole.mapped(points)), points),
             lambda axes: whole.grids(inner.on_grid, axes),
             left_out and (lambda chosen: whole.left_out(left_out(chosen), sample, chosen)),
         )
+        if not (self.projection and left_out):
+            return sweep
+
+        def by_folds(chosen: Integers) -> Floats:
+            folds, logs = (
+                usual_folds(sample),
+                np.empty((len(values), len(sample.groups), len(chosen))),
+            )
+            for fold in each(np.unique(folds[chosen]).tolist()):
+                rest, tested = sample.without(folds == fold).compact(), folds[chosen] == fold
+                fitting = [
+                    min(value, len(rest.rows)) if option == "k" else value for value in values
+                ]
+                logs[..., tested] = self.sweep(rest, option, fitting).at(
+                    sample.rows[chosen[tested]]
+                )
+            return logs
+
+        return sweep._replace(left_out=by_folds, by_folds=True)
 
     def _alphas(self, sample: Sample, values: Sequence[float]) -> Sweep:
         """The method's part is worked out once for all values."""
@@ -178,6 +219,11 @@ class Combined(Likelihoods):
     def is_smooth(self) -> bool:
         return self.inner is None or self.inner.is_smooth
 
+    @property
+    def projection(self) -> Projected | None:
+        """With one, a grid has an axis for each coordinate, and then one for each category."""
+        return next((one for one in self.maps if isinstance(one, Projected)), None)
+
     def mapped(self, points: Floats) -> Floats:
         points = points[:, self.numeric]
         for one in self.maps:
@@ -185,7 +231,9 @@ class Combined(Likelihoods):
         return points
 
     def mapped_axes(self, axes: Axes) -> Axes:
-        """Each transform treats each feature by itself, so a grid stays a grid."""
+        """Any other transform treats each feature by itself, so a grid stays a grid."""
+        if self.projection:
+            return axes[: self.projection.rank]
         longest = max(map(len, axes))
         table = self.mapped(np.column_stack([np.resize(axis, longest) for axis in axes]))
         return [column[: len(axes[j])] for j, column in zip(self.numeric, table.T, strict=True)]
@@ -215,16 +263,23 @@ class Combined(Likelihoods):
         logs, points = of_numbers(self.mapped_axes(axes)), grid_points(axes)
         if self.factors and self.numeric:  # as at a point: with no density, the categories decide
             logs = np.where(np.isneginf(logs.max(axis=-2, keepdims=True)), NEXT_TO_NOTHING, logs)
-        numbers = points[:, self.numeric]
-        for one in self.maps:
-            logs, numbers = logs + one.log_slope(numbers), one.apply(numbers)
-        return as_floats(logs + sum(factor.logs(points[:1]) for factor in self.factors))
+        held = points[:1]
+        if self.projection:
+            held = np.zeros((1, self.dimensions))
+            held[0, [factor.column for factor in self.factors]] = points[0, self.projection.rank :]
+        else:
+            numbers = points[:, self.numeric]
+            for one in self.maps:
+                logs, numbers = logs + one.log_slope(numbers), one.apply(numbers)
+        return as_floats(logs + sum(factor.logs(held) for factor in self.factors))
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         own = Account([])
         if self.inner:
             names = [titles.features[j] for j in self.numeric]
-            own = self.inner.account(self.mapped(point[None])[0], titles._replace(features=names))
+            own = self.inner.account(
+                self.mapped(point[None])[0], titles._replace(features=names), seen
+            )
         remark = [Text("This is after the transforms.")] if self.maps and own.sentences else []
         sentences = [
             *own.sentences,
@@ -245,8 +300,8 @@ class Combined(Likelihoods):
         ]
         return found | ({"categories": tables} if tables else {})
 
-    def outlines(self) -> list[tuple[int, Floats]]:
-        found = self.inner.outlines() if self.inner else []
+    def outlines(self, seen: Seen = None) -> list[tuple[int, Floats]]:
+        found = self.inner.outlines(seen) if self.inner else []
         return [(index, self._undone(line)) for index, line in found]
 
     def _undone(self, line: Floats) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..base.arrays import Floats, Integers
+from ..base.language import Refusal
 from ..base.lazy import lazy
 from ..base.progress import each
 from ..stats.rates import Errors
@@ -29,6 +30,7 @@ class Tuning:
     rule: Rule
     judged: Integers  # the rows on which errors are counted; all rows are trained on
     logs: Floats | None = None  # their scores, if they are known already; (values, k, n)
+    by_folds: bool = False  # whether ten folds stand in for leave-one-out
 
     @property
     def n(self) -> int:
@@ -37,6 +39,10 @@ class Tuning:
     @lazy
     def errors(self) -> Integers:
         logs = self._unseen(self.sample, self.judged) if self.logs is None else self.logs
+        return self.errors_of(logs)
+
+    def errors_of(self, logs: Floats) -> Integers:
+        """For any scores of the judged rows, of shape (values, k, n)."""
         return self._errors(logs, self.sample.codes()[self.judged])
 
     @property
@@ -45,8 +51,17 @@ class Tuning:
         return self.values[_last_least(self.errors)]
 
     @lazy
-    def honest(self) -> Errors:
-        """The error in ten folds, each scored with the value that is best on the other nine."""
+    def honest(self) -> Errors | None:
+        """The error in ten folds, each scored with the value that is best on the other nine.
+
+        None if a class has too few rows for that.
+        """
+        try:
+            return self._chosen_in_folds()
+        except Refusal:
+            return None
+
+    def _chosen_in_folds(self) -> Errors:
         folds, codes, wrong = usual_folds(self.sample), self.sample.codes(), 0
         is_judged = np.isin(np.arange(len(folds)), self.judged)
         for fold in each(np.unique(folds).tolist()):
@@ -64,8 +79,9 @@ class Tuning:
 
     def _unseen(self, sample: Sample, rows: Integers, values: Sequence[Any] = ()) -> Floats:
         values = values or self.values
-        if left_out := self.learner.sweep(sample, self.option, values).left_out:
-            return left_out(rows)
+        sweep = self.learner.sweep(sample, self.option, values)
+        if sweep.left_out and (self.by_folds or not sweep.by_folds):
+            return sweep.left_out(rows)
         learners = [self.learner.changed(**{self.option: value}) for value in values]
         return np.array([one.leave_one_out(sample)[:, rows] for one in each(learners)])
 

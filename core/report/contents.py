@@ -12,12 +12,13 @@ from ..analysis.estimation import worked_features
 from ..analysis.sweeps import tuned_option
 from ..base.language import Refusal, Text, _, language, speaking
 from ..base.progress import each
-from ..topics import data, errors, estimates
+from ..topics import data, errors, estimates, projections
 from ..topics.blocks import Blocks, Heading, Space, Topic
 from ..topics.boundary import boundary
 from ..topics.classifier import classifier
 from ..topics.comparison import comparison
 from ..topics.densities import densities
+from ..topics.discriminant import discriminant_analysis, separability
 from ..topics.normality import normality
 from ..topics.points import points
 from ..topics.sizes import sizes
@@ -48,22 +49,26 @@ SECTIONS: dict[Section, Part] = {
     "likelihood": Part(Text("Means and variances"), estimates.likelihood),
     "bayesian": Part(Text("Bayesian estimates"), estimates.bayesian, True),
     "densities": Part(Text("Density estimates"), densities, True),
+    "separability": Part(Text("Separability"), separability, True),
+    "fisher": Part(Text("Fisher's method"), projections.fisher, True),
+    "axes": Part(Text("K-L transforms"), projections.axes, True),
+    "discriminant": Part(Text("Discriminant analysis"), discriminant_analysis, True),
     "model": Part(Text("The classifier"), classifier),
     "boundary": Part(Text("Decision boundary"), boundary, True),
     "points": Part(Text("Classified points"), points),
     "errors": Part(Text("Error rates"), errors.errors, True),
     "roc": Part(Text("ROC and prior"), errors.roc, True),
     "tuning": Part(Text("Choice of width or k"), choice_of_option, True),
+    "rank": Part(Text("Error against rank"), projections.by_rank, True),
     "normality": Part(Text("Normality"), normality, True),
     "sizes": Part(Text("Training size"), sizes, True),
     "compare": Part(Text("The methods compared"), comparison, True),
     "discussion": Part(Text("Discussion"), _discussion),
     "rows": Part(Text("Appendix: all rows"), data.all_rows),
 }
-SURVEY_SECTIONS = tuple(
-    name
-    for name in SECTIONS
-    if name not in ("densities", "roc", "normality", "sizes", "compare", "rows")
+SURVEY_SECTIONS: tuple[Section, ...] = (
+    *("data", "conventions", "histograms", "likelihood", "bayesian", "model", "boundary"),
+    *("points", "errors", "tuning", "discussion"),
 )
 IRIS_SECTIONS: tuple[Section, ...] = (
     "data",
@@ -80,7 +85,7 @@ def sections_that_apply(study: Study) -> list[Section]:
     hidden: set[Section] = {"tuning"}
     with suppress(Refusal):
         if not study.numeric(study.features):
-            hidden |= {"normality"}
+            hidden |= {"normality", "separability", "fisher", "axes", "discriminant", "rank"}
         if not worked_features(study):
             hidden |= {"histograms", "likelihood", "bayesian", "densities"}
         if tuned_option(classify(study)):
@@ -99,6 +104,8 @@ def sections_of(study: Study) -> list[Section]:
         used: dict[Section, object] = {
             "sizes": lab.sizes,
             "densities": shows_free_densities(study.settings),
+            "axes": study.settings.project or study.settings.axes,
+            "discriminant": study.settings.featured == "discriminant",
             "compare": study.settings.rivals,
         }
         chosen = (*SURVEY_SECTIONS, *filter(used.get, used))

@@ -58,18 +58,20 @@ def _spread(summary: Summary) -> Iterator[Sequence[str]]:
         ]
 
 
-def is_excel_report(content: bytes) -> bool:
-    """Whether a workbook starts with a report's contents, and no other program has saved it."""
+def untouched_sheets(content: bytes) -> list[str]:
+    """The names of a workbook's sheets; none if another program has saved it."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             about, book = archive.read("docProps/core.xml"), archive.read("xl/workbook.xml")
-        first, *others = (
-            s.get("name", "") for s in ElementTree.fromstring(book).iterfind(".//{*}sheet")
-        )
+        sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, ElementTree.ParseError):
-        return False
-    if b">openpyxl<" not in about or b"lastModifiedBy" in about:
-        return False
+        return []
+    is_untouched = b">openpyxl<" in about and b"lastModifiedBy" not in about
+    return [sheet.get("name", "") for sheet in sheets] if is_untouched else []
+
+
+def is_excel_report(content: bytes) -> bool:
+    first, *others = untouched_sheets(content) or [""]
     for code in LANGUAGES:
         with speaking(code):
             if first == _("Contents") and all(name.startswith(_("Table")) for name in others):

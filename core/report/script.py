@@ -9,6 +9,7 @@ from ..analysis.edits import points_of
 from ..analysis.estimation import estimate_all, mentioned_columns, worked_features
 from ..base.language import _, language, speaking
 from ..base.plain import chosen
+from ..topics.projections import shown_kind
 from ..work.settings import STAGES, Section, Settings, Stage
 from ..work.study import Study
 from ..work.work import Work
@@ -19,6 +20,7 @@ SEAL = "# BayesLab {}\n"
 NAMES = (
     *("Belief", "Cleaning", "Lab", "Reading", "Rival", "all_curves", "check_normality", "classify"),
     *("compare", "estimate", "open_study", "overview", "roc_curve", "tuning"),
+    *("fisher_lines", "projection"),
 )
 STEPS: dict[tuple[Section, ...], str] = {
     ("data",): """\
@@ -36,6 +38,16 @@ for feature in {features!r}:
         print(feature, e.name, e.assumed)
         print("  posterior mean:", posterior.mean.item())
         print("  posterior variance:", posterior.covariance.item())""",
+    ("fisher",): """\
+for line in fisher_lines(study):
+    print("classes:", line.classes, "w:", line.w.tolist(), "thresholds:", line.thresholds)""",
+    ("axes",): """\
+found = projection(study, {kind!r})
+print("eigenvalues:", found.eigenvalues.tolist(), "axes:", found.axes.tolist())""",
+    ("separability", "discriminant"): """\
+found = projection(study, "fisher")
+print("eigenvalues:", found.eigenvalues.tolist(), "raw coefficients:", found.axes.tolist())
+print("Wilks' lambda:", 1 / (1 + found.eigenvalues).prod())""",
     ("model", "boundary"): """\
 model = classify(study).model
 print("priors:", dict(zip(study.dataset.classes, model.priors.tolist())))
@@ -114,6 +126,7 @@ def as_script(work: Work, saved_as: str | None = None, saved: Work | None = None
     columns = mentioned_columns(study)
     values = {
         "columns": columns,
+        "kind": shown_kind(study),
         "estimable": list(estimate_all(study, columns)[0]),
         "features": list(estimate_all(study, worked_features(study))[0]),
         "points": list(points_of(study)) if "points" in sections else [],

@@ -7,7 +7,9 @@ import numpy as np
 
 from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, require_finite
 from ..base.language import Refusal
+from ..base.progress import in_blocks
 
+NEAR_ZERO = 3  # ranges; a mean within so many costs under three digits if it is not taken off
 NOTHING_LEFT = 1e-11  # of a scatter, once a point is taken out
 
 
@@ -74,3 +76,27 @@ def _of_class(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
         scatter += centred @ centred.mT + start * share * np.outer(gap, gap)
         mean += share * gap
     return first + mean, scatter
+
+
+def overall(rows: Floats) -> tuple[Floats, Floats]:
+    """The mean and scatter of all rows, in one pass on all cores."""
+    size = rows.shape[1]
+    step = max(2 * BLOCK_VALUES // size, FEWEST_BLOCK_ROWS)
+    # Measured from near the mean, no digits cancel; and a constant feature gives exactly zero.
+    some = rows[:: len(rows) // 64 + 1] - rows[0]
+    origin = rows[0] + some.sum(axis=0) / len(some)
+    if is_near_zero := (np.abs(origin) < NEAR_ZERO * np.ptp(some, axis=0)).all():
+        origin = np.zeros(size)
+    sums, ones = np.empty((-(-len(rows) // step), size + 1, size)), np.ones(min(step, len(rows)))
+
+    def work(block: slice) -> None:
+        with np.errstate(over="ignore", invalid="ignore"):
+            part = rows[block] if is_near_zero else rows[block] - origin
+            own = sums[block.start // step]
+            own[0], own[1:] = ones[: len(part)] @ part, part.T @ part
+
+    in_blocks(work, len(rows), step)
+    if not np.isfinite(total := sums.sum(axis=0)).all():
+        require_finite(rows)
+    offset = total[0] / len(rows)
+    return origin + offset, total[1:] - total[0, :, None] * offset

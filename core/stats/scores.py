@@ -1,5 +1,6 @@
 """How good posteriors are, and whether two classifiers' errors really differ."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -67,3 +68,11 @@ def holm(p_values: Floats) -> Floats:
     order, adjusted = p_values.argsort(), np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
+
+
+def paired_test(first: Floats, second: Floats) -> float:
+    """McNemar's test, unless the rows' costs differ by several amounts; then a normal one."""
+    gaps = first - second
+    if len(np.unique(np.abs(gaps[gaps != 0]))) < 2:
+        return mcnemar(gaps > 0, gaps < 0)
+    return math.erfc(abs(gaps.sum()) / (2 * gaps @ gaps) ** 0.5)

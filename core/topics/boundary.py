@@ -6,8 +6,9 @@ from itertools import combinations, islice
 
 from ..analysis.classification import Classification, classify
 from ..analysis.edits import points_of
+from ..analysis.views import PLANE_TITLES, Tilted, agreement, has_planes, view_of
 from ..base.arrays import Floats
-from ..base.display import number, whole
+from ..base.display import number, percent, whole
 from ..base.language import _
 from ..figures.classify import fisher, has_fisher, projection
 from ..figures.decisions import decisions_scene
@@ -25,12 +26,21 @@ MOST_PAIRS_ACROSS = 3
 
 def boundary(study: Study) -> Blocks:
     result = classify(study)
-    yield from boundary_in_words(result)
+    if not ((view := view_of(result)).kind and isinstance(view, Tilted)):
+        yield from boundary_in_words(result)
     caption = _("The data and the decision boundary")
     if not result.plotted:
         caption = _("Conditional probabilities")
     elif points_of(study):
         caption = _("The data, the decision boundary and the numbered points")
+    if view.kind and has_planes(result):
+        caption = _(
+            "{caption}. {plane}: {share} of the rows lie in the region of the class that the full "
+            "model gives them",
+            caption=caption,
+            plane=PLANE_TITLES[view.kind],
+            share=percent(agreement(view)),
+        )
     yield Figure(caption, partial(decisions_scene, result), 470, None)
     if has_fisher(result):
         rows = zip(map(column_title, study.features), map(number, fisher(result)), strict=True)
@@ -48,8 +58,8 @@ def boundary_in_words(result: Classification) -> Blocks:
     features = result.data.features
     if result.gaussians:
         yield from equations(result.gaussians, features, result.slice)
-    elif len(features) == len(result.plotted) == 1:
-        yield _thresholds(result.thresholds(), features[0])
+    elif not result.data.levels and len((view := view_of(result)).titles) == 1:
+        yield _thresholds(view.thresholds(), view.titles[0])
         yield Paragraph(_("They are looked for between the smallest and the largest row."), "note")
 
 

@@ -1,10 +1,11 @@
 """The classifier: its priors, its parameters and its rule."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from ..analysis.classification import Classification, classify
 from ..analysis.rules import held_class
+from ..base.arrays import Floats
 from ..base.display import fine_percent, number, subscript, whole
 from ..base.language import _
 from ..models import categories
@@ -85,7 +86,7 @@ def discriminants(model: Classifier, priors: MeanPriors | None = None) -> Workin
 
 def _rule(result: Classification) -> Blocks:
     settings, classes = result.study.settings, numbered_classes(result.model)
-    if (losses := result.model.losses) is None:
+    if result.model.losses is None:
         yield Paragraph(_("A point goes to the class with the largest discriminant."))
         return
     if settings.rule == "hold":
@@ -97,13 +98,17 @@ def _rule(result: Classification) -> Blocks:
             )
         )
         if not result.learner.has_theory:
-            yield Paragraph(_held_on_rows(result))
-    rows = [[name, *map(number, row)] for name, row in zip(classes, losses, strict=True)]
-    yield Table(_("Losses"), Summary([_("Decided ↓, true →"), *classes], rows))
+            yield Paragraph(held_on_rows(result))
+    yield loss_table(classes, result.model.losses)
     yield Paragraph(_("A point goes to the class with the least conditional risk."))
 
 
-def _held_on_rows(result: Classification) -> str:
+def loss_table(classes: Sequence[str], losses: Floats) -> Table:
+    rows = [[name, *map(number, row)] for name, row in zip(classes, losses, strict=True)]
+    return Table(_("Losses"), Summary([_("Decided ↓, true →"), *classes], rows))
+
+
+def held_on_rows(result: Classification) -> str:
     settings, (logs, codes) = result.study.settings, result.unseen()
     held, model = held_class(settings, result.data.classes), result.model
     decisions = decide(logs[:, codes == held] + model.log_priors[:, None], model.losses)

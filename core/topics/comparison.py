@@ -7,17 +7,26 @@ import numpy as np
 from ..analysis.comparison import CURVE_REPEATS, Comparison, Entry, compare
 from ..analysis.evaluation import way_title, ways_to_score
 from ..analysis.normality import SIGNIFICANCE
+from ..analysis.rules import held_class
 from ..analysis.training_size import SCORES
 from ..base.display import number, percent, shown
 from ..base.language import Text, _
 from ..base.progress import each
-from ..figures.compare import calibration_curves, paper_boundaries, roc_curves, size_curves
+from ..features.projections import KIND_TITLES
+from ..figures.compare import (
+    Backdrop,
+    calibration_curves,
+    paper_boundaries,
+    roc_curves,
+    size_curves,
+)
 from ..models.gaussian.learner import COVARIANCE_TITLES
 from ..models.methods import METHODS
 from ..models.neighbours.learner import REDUCTION_TITLES
 from ..models.prepared import NO_NUMBERS
 from ..tables.titles import class_title, column_title
 from ..work.rivals import study_for
+from ..work.settings import RULE_TITLES
 from ..work.study import Study
 from .blocks import Blocks, Figure, Paragraph, Summary, Table
 from .errors import confusion_table
@@ -57,6 +66,7 @@ def _title(found: Comparison, place: int) -> str:
         *(own.get(method, []) if has_numbers else []),
         "alpha" in rival.options and f"α = {number(settings.alpha)}",
         settings.scale != "none" and _("Standardised"),
+        settings.project and f"{KIND_TITLES[settings.project]} {settings.rank or ''}".strip(),
         rival.log and f"ln {' + '.join(map(column_title, rival.log))}",
         " + ".join(map(column_title, rival.features)),
         rival.size and f"N = {rival.size}",
@@ -71,6 +81,8 @@ def comparison(study: Study) -> Blocks:
         height = 220 * (1 + (len(found.standings) > 3) + (len(found.standings) > 8))
         boundaries = partial(paper_boundaries, found, titles(found))
         yield Figure(_("Decision boundaries"), boundaries, height + 40, None)
+        if remark := Backdrop(found, {}, apart=False).remark():
+            yield Paragraph(remark, "note")
     yield from confusions(study)
     yield from curves(study)
     yield from by_size(study)
@@ -84,20 +96,30 @@ def error_table(study: Study) -> Blocks:
 
 
 def summary(found: Comparison) -> Summary:
-    ways, rows = ways_to_score(found.study), []
+    ways, rule, rows = ways_to_score(found.study), found.study.settings.rule, []
+    costs = [] if rule == "error" else [str(_cost_title(found))]
     for (place, name), entry in zip(titles(found).items(), found.entries, strict=True):
         counted = [entry.errors(way) if isinstance(entry, Entry) else None for way in ways]
         cells = [percent(errors.rate) if errors else NONE for errors in counted]
-        figures = [NONE] * 3
+        figures = [NONE] * (3 + len(costs))
         if one := found.standings.get(place):
             figures = [
+                *[number(one.cost, 4) if rule == "risk" else percent(one.cost)] * len(costs),
                 NONE if np.isnan(one.area) else shown(f"{one.area:.4f}", one.area),
                 "∞" if np.isinf(one.log_loss) else shown(f"{one.log_loss:.4f}", one.log_loss),
                 _("best") if np.isnan(one.p_value) else number(one.p_value, 2),
             ]
         rows.append([f"{place + 1}. {name}", *cells, *figures])
     rates = [way_title(way, found.folds) for way in ways]
-    return Summary([_("Method"), *rates, "AUC", _("Log loss"), _("McNemar's p")], rows)
+    test = "p" if rule == "risk" else _("McNemar's p")
+    return Summary([_("Method"), *rates, *costs, "AUC", _("Log loss"), test], rows)
+
+
+def _cost_title(found: Comparison) -> Text:
+    settings, classes = found.study.settings, found.study.dataset.classes
+    if settings.rule == "risk":
+        return Text("Mean loss")
+    return Text("{name} missed", name=class_title(classes[1 - held_class(settings, classes)]))
 
 
 def verdict(found: Comparison) -> Text:
@@ -115,6 +137,17 @@ def verdict(found: Comparison) -> Text:
         others = Text(
             "Clearly worse: {numbers}. The rest may differ only by chance.", numbers=worse
         )
+    if (rule := found.study.settings.rule) != "error":
+        cost = standings[best].cost
+        return Text(
+            "Under the rule {rule}, {name} does best. {title}: {value} ({method}). {others}",
+            rule=RULE_TITLES[rule],
+            name=titles(found)[best],
+            title=_cost_title(found),
+            value=number(cost, 4) if rule == "risk" else percent(cost),
+            method=way_title(found.way, found.folds),
+            others=others,
+        )
     return Text(
         "{name} makes the fewest mistakes, {rate} ({method}). {others}",
         name=titles(found)[best],
@@ -126,11 +159,15 @@ def verdict(found: Comparison) -> Text:
 
 def remarks(found: Comparison) -> Blocks:
     about = _(
-        "All use the same {rows:,} rows and folds. AUC, log loss and McNemar's exact test against "
+        "All use the same {rows:,} rows and folds. AUC, log loss and the paired test against "
         "the best are by: {method}. Holm's method allows for the number of tests.",
         rows=len(found.study.dataset.used),
         method=way_title(found.way, found.folds),
     )
+    if any(rival.size for rival in found.rivals):
+        about += " " + _(
+            "Where N is given, the first two figures are on the rows that it trains on."
+        )
     if any(np.isinf(one.log_loss) for one in found.standings.values()):
         about += " " + _("Log loss is ∞ where a row's own class gets a posterior of 0.")
     yield Paragraph(about, "note")

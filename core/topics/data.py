@@ -12,6 +12,7 @@ from ..analysis.estimation import mentioned_columns
 from ..analysis.sweeps import stops_of, value_of
 from ..base.display import number, percent, shown, whole
 from ..base.language import Refusal, _
+from ..features.projections import KIND_TITLES
 from ..figures.data import class_shares, scatter_matrix
 from ..figures.method_sliders import OPTION_LABELS
 from ..models.gaussian.learner import COVARIANCE_TITLES, divisor
@@ -147,13 +148,12 @@ def plain_summary(rows: Rows, digits: int = 6) -> Summary:
     return Summary(header, body, len(header))
 
 
-def conventions(study: Study) -> Blocks:
-    settings = study.settings
-    cleaning, method = settings.cleaning, METHODS[settings.method]
+def model_choices(study: Study) -> dict[str, str]:
+    """Each choice that applies to the method, under its label."""
+    settings, method = study.settings, METHODS[study.settings.method]
     numeric = study.numeric(study.features)
     options = method.options() if numeric else []
     logged = [column_title(name) for name in numeric if name in settings.log]
-    kept, left_out = _("Kept"), _("Left out")
     priors = {"empirical": _("Each class's share of the rows"), "equal": _("Equal")}
     means = _("Bayesian, with unknown variance") if settings.unknown_variance else _("Bayesian")
     choices = {
@@ -169,6 +169,7 @@ def conventions(study: Study) -> Blocks:
         _("Class priors"): priors[settings.priors]
         if isinstance(settings.priors, str)
         else _("Set by hand"),
+        _("Projection"): settings.project and str(KIND_TITLES[settings.project]),
         _("Covariance"): "covariance" in options and str(COVARIANCE_TITLES[settings.covariance]),
         _("Shrinkage"): "shrinkage" in options
         and settings.shrinkage
@@ -177,6 +178,14 @@ def conventions(study: Study) -> Blocks:
         if settings.bayesian and "mean_priors" in options
         else "mean_priors" in options and _("Maximum likelihood"),
         _("Decision rule"): str(RULE_TITLES[settings.rule]),
+    }
+    return {name: choice for name, choice in choices.items() if isinstance(choice, str)}
+
+
+def conventions(study: Study) -> Blocks:
+    settings, cleaning = study.settings, study.settings.cleaning
+    kept, left_out = _("Kept"), _("Left out")
+    choices = model_choices(study) | {
         _("Codes for missing values, and wild body measurements"): kept
         if cleaning.keep_wild
         else left_out,
@@ -187,7 +196,7 @@ def conventions(study: Study) -> Blocks:
         _("Repeated rows"): kept,
         _("Seed of folds and random splits"): shown(str(settings.seed), settings.seed),
     }
-    body = [[name, choice] for name, choice in choices.items() if isinstance(choice, str)]
+    body = [[name, choice] for name, choice in choices.items()]
     yield Table(_("Conventions"), Summary([_("Matter"), _("Choice")], body, 2))
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..analysis.densities import Densities
+from ..analysis.densities import Densities, smoothing_of
 from ..analysis.estimation import estimate_all, worked_features
 from ..base.display import number
 from ..base.language import _
@@ -22,7 +22,7 @@ def densities(study: Study) -> Blocks:
             feature=column_title(feature),
             width=number(width),
             k=k,
-            components=study.settings.components,
+            components=smoothing_of(own).components,
             rows=rows,
         )
         yield Figure(caption, partial(densities_scene, own), 460, None)

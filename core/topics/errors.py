@@ -24,10 +24,11 @@ from ..models.gaussian.model import Model
 from ..models.gaussian.theory import Bounds, ModelError, error_bounds
 from ..stats.rates import Errors, confusion, measures
 from ..tables.titles import class_title, column_title
-from ..work.settings import ScoredBy
+from ..work.settings import RULE_TITLES, ScoredBy
 from ..work.study import Study
 from . import formulas
 from .blocks import Blocks, Figure, Formula, Paragraph, Summary, Table, Working, first_rows
+from .classifier import held_on_rows
 from .rates import counts_cell, overlap, span
 from .tuning import optimism
 
@@ -43,6 +44,10 @@ def rates(study: Study) -> Blocks:
     result = classify(study)
     found = overview(result)
     yield Paragraph(str(headline(found)), "lead")
+    if (rule := study.settings.rule) != "error":
+        yield Paragraph(_("The rule is: {rule}.", rule=RULE_TITLES[rule]))
+    if rule == "hold" and not result.learner.has_theory:
+        yield Paragraph(held_on_rows(result))
     yield from optimism(result)
     about = _("The error rate on the training rows is their share that is misclassified.")
     yield Working(lambda: [Paragraph(about), Formula(formulas.error_share(result.training))])

@@ -43,7 +43,7 @@ def _latex(value: float, digits: int = 6) -> str:
 
 
 def _powers(text: str) -> str:
-    return re.sub(POWER, r"{\\times}10^{\1\2}", text).replace("inf", r"\infty")
+    return re.sub(POWER, r"{\\times}10^{\1\2}", text).replace("∞", r"\infty")
 
 
 def _matrix(cells: Iterable[Iterable[str]]) -> str:

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..analysis import sweeps
 from ..analysis.classification import Classification
+from ..analysis.discriminant import measured
 from ..base.arrays import Floats
 from ..base.display import digits_for, number, whole
 from ..base.language import _
 from ..features.logarithm import Logarithm
+from ..features.projections import KIND_TITLES, Projected
 from ..features.scale import Scaling
 from ..models.categories import Factor
 from ..models.gaussian.model import Gaussians
@@ -21,6 +23,7 @@ from ..models.parzen.learner import Windows
 from ..models.prepared import Combined, Prepared, core_of
 from ..tables.titles import column_title
 from .blocks import Blocks, Paragraph, Summary, Table
+from .projections import loadings
 
 Titles = Sequence[str]
 
@@ -30,6 +33,8 @@ def fitted(result: Classification, classes: Titles, features: Titles) -> Blocks:
     numeric = [features[j] for j in result.data.sample.numeric]
     if isinstance(result.learner, Prepared):
         yield from _transforms(result, result.learner, numeric)
+    if isinstance(likelihoods, Combined) and (projected := likelihoods.projection):
+        numeric = list(projected.names)
     match core_of(likelihoods):
         case Gaussians() as gaussians:
             yield _gaussians(gaussians, classes, numeric, bool(result.mean_priors))
@@ -55,6 +60,12 @@ def _transforms(result: Classification, learner: Prepared, features: Titles) -> 
             rows = [[name, number(m), number(s)] for name, m, s in zip(features, *one, strict=True)]
             header = [_("Feature"), _("Mean"), _("Standard deviation")]
             yield Table(_("Each feature is standardised with these"), Summary(header, rows))
+        elif isinstance(one, Projected) and learner.projection:
+            title = KIND_TITLES[learner.projection.kind]
+            yield Paragraph(
+                _("The features are projected: {kind}, rank {rank}.", kind=title, rank=one.rank)
+            )
+            yield loadings(measured(result.study), one)
     if maps and not result.gaussians:
         yield Paragraph(_("The figures below are of the transformed features."), "note")
 
@@ -164,7 +175,7 @@ def _linear(linear: Linear, classes: Titles, features: Titles) -> Blocks:
         for term, value, error in zip([_("Intercept"), *features], values, errors, strict=True):
             p_value = math.erfc(abs(value / error) / 2**0.5)
             tested = [number(error, 5), number(value / error, 4), number(p_value, 3)]
-            odds = number(np.exp(min(value, 700)), 5)
+            odds = number(np.exp(min(value, 700)), digits_for(1, abs(value) or 1, 5))
             rows.append([name, term, number(value, 8), *([] if linear.ridged else tested), odds])
     tests = [] if linear.ridged else [_("Standard error"), "z", "p"]
     header = [_("Class"), _("Term"), _("Coefficient"), *tests, _("Odds ratio")]

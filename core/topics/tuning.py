@@ -3,11 +3,13 @@
 from functools import partial
 
 from ..analysis.classification import Classification, classify
+from ..analysis.evaluation import way_title
 from ..analysis.sweeps import tuning, value_of
 from ..base.display import number, percent
 from ..base.language import _
 from ..figures.method_sliders import OPTION_LABELS, honest_text
 from ..figures.tuning import tuning_scene
+from ..models.learner import USUAL_FOLDS
 from ..stats.rates import Errors
 from ..work.study import Study
 from .blocks import Blocks, Figure, Paragraph, Summary, Table
@@ -21,7 +23,8 @@ def choice_of_option(study: Study) -> Blocks:
     if found.n < len(result.data.used):
         yield Paragraph(_("Errors are counted on a sample of {rows:,} rows.", rows=found.n), "note")
     label, now = str(OPTION_LABELS[found.option]), value_of(result, found.option)
-    caption = _("Leave-one-out error against {option}", option=label)
+    way = way_title("k_fold" if found.by_folds else "leave_one_out", USUAL_FOLDS)
+    caption = _("Error against {option} ({method})", option=label, method=way)
     yield Figure(caption, partial(tuning_scene, found, label, now), 280)
     counted = [Errors(found.n, int(errors)) for errors in found.errors]
     rows = [

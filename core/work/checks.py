@@ -73,6 +73,12 @@ def without_stale_choices(study: Study) -> Study:
             changes["priors"] = "empirical"
         if settings.rule == "hold" and len(classes) != 2:
             changes["rule"] = "error"
+        if settings.project and settings.rank:  # fewer features or classes leave fewer axes
+            most = len(study.numeric(study.features))
+            most = (
+                min(most, len(classes) - 1) if settings.project in ("fisher", "whitened") else most
+            )
+            changes["rank"] = min(settings.rank, most) or None
         if settings.folds > USUAL_MOST_FOLDS:
             changes["folds"] = max(min(settings.folds, len(study.dataset.used)), 2)
         if cleaning.renames.keys() - _labels(study):

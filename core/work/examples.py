@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..base.language import Text
 from ..tables.formats.file import File
 from .settings import Settings
-from .study import Study
+from .study import ALL_FEATURES, Study
 
 DATA = Path(__file__).parents[2] / "data"
 
@@ -16,9 +16,10 @@ class Example(NamedTuple):
     file: str
     title: Text
     source: Text  # with the licence
+    features: tuple[str, ...] = ()  # that it opens with; by default as any file does
 
     def open(self) -> Study:
-        return _read(self.file).afresh()
+        return _read(self.file).afresh().changed(features=self.features)
 
 
 @cache
@@ -50,6 +51,15 @@ EXAMPLES = {
             "Measured by Edgar Anderson and published by R. A. Fisher (1936), in the version that "
             "scikit-learn distributes. BSD 3-Clause licence."
         ),
+    ),
+    "wine": Example(
+        "wine.csv",
+        Text("Wines of three cultivars"),
+        Text(
+            "Chemical analyses by M. Forina and others, from the UCI Machine Learning Repository "
+            "(S. Aeberhard and M. Forina, 1991), as scikit-learn distributes them. CC BY 4.0."
+        ),
+        (ALL_FEATURES,),
     ),
     "moons": Example(
         "simulated-moons.csv",

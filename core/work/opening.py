@@ -38,10 +38,10 @@ def open_study(*files: Source, test: Sequence[Source] = (), **settings: Any) -> 
     >>> study.dataset.X.shape
     (150, 4)
     """
-    study = open_work(_opened(files)).study
+    study = open_work(opened(files)).study
     if isinstance(features := settings.get("features"), str):
         settings["features"] = (features,)
-    return checked_study((study.tested_on(_opened(test)) if test else study).changed(**settings))
+    return checked_study((study.tested_on(opened(test)) if test else study).changed(**settings))
 
 
 def load(
@@ -71,7 +71,7 @@ def load(
     """
     codes = {str(name): tuple(np.atleast_1d(given)) for name, given in (missing or {}).items()}
     sources = [one for given in files for one in (given if isinstance(given, list) else [given])]
-    study = Study(_opened(sources), Settings())
+    study = Study(opened(sources), Settings())
     dataset = study.changed(
         reading=Reading(sheet, header_row, decimal, encoding, layout),
         label=label,
@@ -84,5 +84,5 @@ def load(
     return dataset
 
 
-def _opened(sources: Sequence[Source]) -> tuple[File, ...]:
+def opened(sources: Sequence[Source]) -> tuple[File, ...]:
     return tuple(one if isinstance(one, File) else File.open(one) for one in sources)

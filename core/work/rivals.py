@@ -22,7 +22,7 @@ def options_of(method: str) -> list[str]:
     """The settings, besides `log`, that a rival of this method may have."""
     own = METHODS[method].options()
     own += ["bayesian", "unknown_variance"] if "mean_priors" in own else []
-    return [name for name in (*own, "scale", "alpha") if name in OWN_SETTINGS]
+    return [name for name in (*own, "scale", "project", "rank", "alpha") if name in OWN_SETTINGS]
 
 
 def study_for(study: Study, rival: Rival) -> Study:

@@ -12,10 +12,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from ..base.declared import Named, Within
 from ..base.language import Text
+from ..features.projections import Kind
 from ..models.curves import Score, Split
 from ..models.gaussian.learner import Covariance
 from ..models.gaussian.theory import HELD_RATE_LIMITS
-from ..models.methods import METHODS, Alpha, ComponentCount, Iterations, K, Width
+from ..models.methods import METHODS, Alpha, ComponentCount, Iterations, K, Rank, Width
 from ..models.neighbours.learner import Reduction
 from ..models.parzen.learner import WidthRule
 from ..models.parzen.sums import Window
@@ -53,10 +54,13 @@ MethodName: Any = Literal[tuple(METHODS)]
 View: TypeAlias = Literal[
     "errors", "mistakes", "roc", "tuning", "sizes", "ranking", "normality", "scoring"
 ]
+PlaneKind: TypeAlias = Literal["fisher", "pca", "slice"]
+Featured: TypeAlias = Literal["fisher", "axes", "separability", "rank", "discriminant", "ranking"]
 Compared: TypeAlias = Literal["overlaid", "apart", "confusions", "curves", "sizes"]
 Section: TypeAlias = Literal[
-    "data", "conventions", "histograms", "likelihood", "bayesian", "densities", "model", "boundary",
-    "points", "errors", "roc", "tuning", "normality", "sizes", "compare", "discussion", "rows",
+    "data", "conventions", "histograms", "likelihood", "bayesian", "densities", "separability",
+    "fisher", "axes", "discriminant", "model", "boundary", "points", "errors", "roc", "tuning",
+    "rank", "normality", "sizes", "compare", "discussion", "rows",
 ]  # fmt: skip
 
 
@@ -111,7 +115,10 @@ class Smoothing:
     """How one feature's density is estimated on the Estimate page. None takes the default."""
 
     width: Width | None = None
+    window: Window = "gaussian"
+    width_rule: WidthRule = "fixed"
     k: K | None = None
+    components: ComponentCount = 2
     rows: Count | None = None
 
 
@@ -204,6 +211,8 @@ class Settings:
     alpha: Alpha = setting(Stage.FIT, 1.0)
     log: tuple[ColumnName, ...] = setting(Stage.FIT, ())
     scale: Scale = setting(Stage.FIT, "none")
+    project: Kind | None = setting(Stage.FIT, None)
+    rank: Rank | None = setting(Stage.FIT, None)
 
     # The decision.
     priors: Priors | Mapping[ClassName, Prior] = setting(Stage.DECISION, "empirical")
@@ -218,6 +227,8 @@ class Settings:
     # The evaluation.
     folds: Annotated[int, Within(2, MAX_ROWS)] = setting(Stage.FOLDS, 10)
     rivals: tuple[Rival, ...] | None = setting(Stage.EVALUATION, None)  # by default the usual ones
+    # Those among which Best features searches; by default all measurements.
+    allowed: tuple[ColumnName, ...] = setting(Stage.EVALUATION, ())
     lab: Lab = setting(Stage.EVALUATION, Lab())
     # Behind the confusion matrix and ROC; by default the test rows, or else leave-one-out.
     scored_by: ScoredBy | None = setting(Stage.EVALUATION, None)
@@ -237,6 +248,13 @@ class Settings:
     free_densities: bool | None = setting(Stage.VIEW, None)
     smoothing: Mapping[ColumnName, Smoothing] = setting(Stage.VIEW, {})
     compared: Compared = setting(Stage.VIEW, "overlaid")  # the view of the Compare page
+    featured: Featured = setting(Stage.VIEW, "fisher")  # the view of the Features page
+    # Of the line that turns there, in degrees; or the axis that it lies along.
+    angle: Literal["fisher", "pca"] | Annotated[float, Within(0, 180)] = setting(
+        Stage.VIEW, "fisher"
+    )
+    axes: Kind | None = setting(Stage.VIEW, None)  # those that it shows; by default the model's
+    plane: PlaneKind | None = setting(Stage.VIEW, None)  # on Classify; by default the most faithful
     apart: bool = setting(Stage.VIEW, False)
     density: bool = setting(Stage.VIEW, True)
     ellipses: bool = setting(Stage.VIEW, False)

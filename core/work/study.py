@@ -8,6 +8,7 @@ from ..base.arrays import Flags
 from ..base.declared import checked_fields
 from ..base.language import Refusal
 from ..base.lazy import lazy
+from ..features.projections import WEIGHED_BY_PRIORS
 from ..stats.priors import Priors
 from ..tables.cells import UNSTORED
 from ..tables.cleaning.dataset import Dataset, unstored_formulas
@@ -39,7 +40,7 @@ _PARTS = {
     "test": Stage.TEST,
 }
 
-MAX_DATASETS = 16
+MAX_DATASETS = 32
 MAX_RESULTS = 256
 MAX_RESULT_BYTES = 100_000_000
 
@@ -237,6 +238,8 @@ class Study:
         settings = [
             v for n, v in vars(self.settings).items() if Stage.CLEANING < STAGES[n] <= stage
         ]
+        if stage >= Stage.FIT and self.settings.project in WEIGHED_BY_PRIORS:
+            settings.append(self.settings.priors)
         results, key = self._results, repr((name, settings, hash(self.test_files)))
         if (kept := results.get(key, results)) is results:
             kept = compute()

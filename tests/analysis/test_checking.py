@@ -8,8 +8,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from core import Belief, Refusal, classify, open_study
-from core.analysis.check_number.quantities import Question
-from core.analysis.check_number.search import MOST_ROWS, check, read_typed
+from core.analysis.check_number.questions import Question
+from core.analysis.check_number.search import MOST_ROWS, check
+from core.analysis.check_number.typed import read_typed
 from samples import csv_file
 
 H, W, V = "height", "weight", "vital capacity"
@@ -85,7 +86,7 @@ CASES = [
 
 def found(question, typed, study=STUDY):
     study = study.changed(beliefs={(W, "M"): Belief(60, 4)})
-    return check(study, question, typed, lambda _share: None)
+    return check(study, question, typed)
 
 
 def names(explanation, causes):

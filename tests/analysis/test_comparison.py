@@ -14,7 +14,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from core import Lab, Refusal, Rival, all_curves, classify, compare, leave_one_out, open_study
-from core.analysis.check_number.quantities import Question
+from core.analysis.check_number.questions import Question
 from core.analysis.check_number.search import check
 from core.analysis.densities import Densities
 from core.analysis.evaluation import scored
@@ -180,7 +180,7 @@ SLIPS = {
     ),
     "default penalty": (
         {"method": "logistic"},
-        lambda: LogisticRegression().fit(X, CODES).predict_proba([POINT])[0, 0].round(3),
+        lambda: LogisticRegression().fit(X, CODES).predict_proba([POINT])[0, 0],
     ),
 }
 
@@ -189,15 +189,13 @@ SLIPS = {
 def test_check_my_number_knows_the_methods_slips(cause):
     settings, value = SLIPS[cause]
     typed = str(round(float(value()), 8))
-    finding = check(
-        MOONS.changed(**settings), Question("posterior", "A", point=(0.05, 0.3)), typed, id
-    )
+    finding = check(MOONS.changed(**settings), Question("posterior", "A", point=(0.05, 0.3)), typed)
     assert cause in str(finding.simplest[0].causes[0])
 
 
 def test_check_my_number_knows_ties_own_neighbours_and_no_smoothing():
     def causes(study, question, typed):
-        return [str(c) for one in check(study, question, typed, id).simplest for c in one.causes]
+        return [str(c) for one in check(study, question, typed).simplest for c in one.causes]
 
     survey = EXAMPLES["survey"].open().changed(method="knn", k=5)
     data, question = survey.dataset, Question("error_rate", tested="leave_one_out")

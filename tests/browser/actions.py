@@ -77,7 +77,7 @@ def download(page, name, nth=0):
 
 
 def ranges(page):
-    return np.array(page.locator(".bl-plotly").evaluate(_RANGES))
+    return np.array(page.locator(".bl-plotly").first.evaluate(_RANGES))
 
 
 def _frame(page):

@@ -116,6 +116,7 @@ def test_a_slice_of_four_features_with_a_loss_table(visit):
     go_to(page, "Evaluate")
     press(page, "Set up the Iris lab")
     go_to(page, "Classify")
+    choose(page, "Picture", "Slice")
     type_value(page, "Slice: petal length", 4.9)
     type_value(page, "Slice: petal width", 1.7)
     press(page, "More")

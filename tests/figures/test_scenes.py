@@ -11,13 +11,15 @@ from core.analysis.classification import classify
 from core.analysis.comparison import compare
 from core.analysis.edits import apply_edit, points_of
 from core.analysis.estimation import estimate
+from core.analysis.views import view_of
 from core.figures.classify import classify_scene
 from core.figures.compare import boundaries_scene
 from core.figures.data import class_shares, scatter_matrix
 from core.figures.estimate import estimate_scene
-from core.figures.fields import Plane
+from core.figures.fields import along as even_steps
 from core.figures.histograms import shared_bins
 from core.figures.learning import learning_scene
+from core.figures.turning import turning_scene
 from core.models.likelihoods import grid_points
 from core.topics.comparison import titles
 from core.work.examples import EXAMPLES
@@ -57,6 +59,7 @@ SCENES = {
         classified,
     ),
     "compare": (lambda study: study, compared),
+    "turning": (lambda study: study, turning_scene),
     "estimate": (lambda study: study.changed(apart=True, density=False), estimate_scene),
 }
 
@@ -71,6 +74,7 @@ def test_stops_equal_committed_values(example, kind):
         for stop in (0, slider["count"] // 3, -1):
             value = along[slider["key"]][stop].item()
             committed = make(apply_edit(study, slider["target"], value))["values"]
+            committed.pop("agreement", None)  # is worked out when the slider is let go
             for name, expected in committed.items():
                 shown = along[name][stop] if name in along else scene["values"][name]
                 np.testing.assert_allclose(
@@ -97,6 +101,7 @@ GRIDS = [
     {"method": "parzen", "rule": "hold"},
     {"method": "parzen", "window": "box", "scale": "standard", "features": ("3", "4", "7")},
     {"method": "knn", "k": 4, "rule": "risk", "losses": {("男", "女"): 3}},
+    {"method": "parzen", "features": ("all",), "project": "fisher", "categories": ("鞋码",)},
     {"method": "knn", "reduction": "edit", "features": ("3",)},
     {"method": "mixture", "log": ("体重(kg)",)},
     {"method": "logistic", "features": ("3", "5"), "categories": ("鞋码",)},
@@ -122,13 +127,17 @@ def test_stops_equal_committed_values_for_the_other_methods(settings):
             assert along[name][stop] == committed[name]
 
 
-@pytest.mark.parametrize("settings", GRIDS[:3], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [*GRIDS[:3], {"method": "mixture", "features": ("all",), "project": "pca", "rank": 3}],
+    ids=str,
+)
 def test_a_grid_gives_each_node_and_row_its_exact_decision(settings):
     result = classify(EXAMPLES["survey"].open().changed(**settings))
     scene = classify_scene(result)
     values, extent = scene["values"], scene["classifier"]["grid"]["extent"]
-    nodes = Plane(result.plotted, result.held, extent).axes([*map(int, values["field_shape"])])
-    for key, points in (("field", grid_points(nodes)), ("row_field", result.data.X)):
+    nodes = grid_points(even_steps(extent, [*map(int, values["field_shape"])]))
+    for key, points in (("field", view_of(result).lifted(nodes)), ("row_field", result.data.X)):
         codes = unzipped(values[key]).reshape(2, -1)
         np.testing.assert_array_equal(codes.argmin(axis=0), result.model.decide(points))
 

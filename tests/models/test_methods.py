@@ -46,7 +46,12 @@ each_learner = pytest.mark.parametrize(
     [
         own | around
         for own in [*({"method": name} for name in METHODS), *VARIANTS]
-        for around in ({}, {"scale": "standard"}, {"log": ["x2"], "categories": [3]})
+        for around in (
+            {},
+            {"scale": "standard"},
+            {"log": ["x2"], "categories": [3]},
+            {"project": "pca"},
+        )
     ],
     ids=lambda options: "-".join(map(str, options.values())),
 )
@@ -90,8 +95,9 @@ def test_quick_ways_equal_refitting(options):
         )
         plain = Sweep.of([one.fit(sample) for one in each])
         assert_same(sweep.at(sample.rows), plain.at(sample.rows))
-        assert_same(comparable(sweep.on_grid(axes)), plain.at(grid_points(axes)))
-        if sweep.left_out:
+        if "project" not in options:
+            assert_same(comparable(sweep.on_grid(axes)), plain.at(grid_points(axes)))
+        if sweep.left_out and not sweep.by_folds:
             some = np.arange(0, 75, 4)
             assert_same(sweep.left_out(some), [one.leave_one_out(sample)[:, some] for one in each])
 

@@ -8,7 +8,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from core import Refusal, fit, leave_one_out
-from core.models.logistic import RIDGE, Logistic
+from core.models.logistic import RIDGE
 from core.models.mixture.learner import Mixture
 from core.stats.sample import Sample
 
@@ -79,12 +79,6 @@ def test_separable_classes_get_the_stated_ridge(rows):
 def test_rows_that_only_touch_are_separable_too():
     assert fit([1, 2, 3, 3, 4, 5], [0, 0, 0, 1, 1, 1], method="logistic").likelihoods.ridged
     assert not fit([1, 2, 3.01, 3, 4, 5], [0, 0, 0, 1, 1, 1], method="logistic").likelihoods.ridged
-
-
-def test_scikit_learns_default_penalty_can_be_copied():
-    found = Logistic("scikit-learn").fit(Sample.of(IRIS[50:], SPECIES[50:])).coefficients
-    oracle = LogisticRegression(tol=1e-12, solver="newton-cholesky").fit(IRIS[50:], SPECIES[50:])
-    np.testing.assert_allclose(found[0], [*oracle.intercept_, *oracle.coef_[0]], atol=1e-6)
 
 
 def test_dependent_features_are_named():

@@ -191,6 +191,7 @@ def test_a_chinese_report_has_no_english_words():
         "Parzen",
         "McNemar",
         "Holm",
+        *("Excel", "Fisher", "SPSS", "SAS", "Wilks", "Box", "Rao"),
     }
 
 

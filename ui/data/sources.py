@@ -44,6 +44,17 @@ def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None
     )
 
 
+def paste_box(key: str, on_paste: Callable[[tuple[File, ...]], None]) -> None:
+    name, key = _("pasted cells"), f"pasted_{key}"
+
+    def take() -> None:
+        on_paste((File(name, st.session_state[key].encode()),))
+
+    with st.popover(_("Paste cells")), st.form(f"{key}_form", border=False, width=420):
+        st.text_area(_("Copy cells in a spreadsheet, and paste them here"), key=key, height=200)
+        st.form_submit_button(_("Use these cells"), on_click=controls.translated(take))
+
+
 def _release(uploads: list[UploadedFile]) -> None:
     """Streamlit would hold every upload until the session ends."""
     if (context := get_script_run_ctx()) and isinstance(
@@ -89,16 +100,6 @@ def choose_source(session: Session) -> None:
             {key: str(example.title) for key, example in EXAMPLES.items()},
             lambda key: session.offer(Work(EXAMPLES[key].open(), key)),
         )
-        with st.popover(_("Paste cells")), st.form("paste", border=False, width=420):
-            st.text_area(
-                _("Copy cells in a spreadsheet, and paste them here"), key="pasted", height=200
-            )
-            name = _("pasted cells")
-            st.form_submit_button(
-                _("Use these cells"),
-                on_click=lambda: open_files(
-                    session, (File(name, st.session_state["pasted"].encode()),)
-                ),
-            )
+        paste_box("data", lambda files: open_files(session, files))
     if session.work.example:
         st.caption(str(EXAMPLES[session.work.example].source))

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.classification import Classification
-from core.analysis.ranking import rank
+from core.analysis.classification import Classification, classify
+from core.analysis.ranking import rank, searched
 from core.base.display import percent
 from core.base.language import _
 from core.models.learner import Learner
@@ -15,15 +15,27 @@ from core.topics.rates import span
 from core.work.settings import RULE_TITLES, STAGES
 
 from .. import controls
+from ..features.choosing import ticks
+from ..model_controls import feature_titles
 from ..session import Session
 
 MOST_LISTED = 12
 WIDTHS = (1, 1.3, 1.7, 5, 1)
 
 
-def show_ranking(session: Session, result: Classification) -> None:
+def show_ranking(session: Session, _result: Classification | None = None) -> None:
     study = session.study
-    data = study.all_measurements
+    result, data = classify(study), searched(study)
+    if not ticks(
+        session,
+        _("Search among"),
+        "allowed",
+        data.features,
+        feature_titles(session, categories=True),
+        study.all_measurements.features,
+        lambda names: session.change(allowed=names),
+    ):
+        return
     with controls.progress(_("Trying features and covariances…")):
         ranking = rank(study)
     method = (
@@ -32,7 +44,7 @@ def show_ranking(session: Session, result: Classification) -> None:
         else _("Subsets were grown one best feature at a time.")
     )
     summary = _(
-        "{count} models by leave-one-out error, on the {rows:,} rows that have every measurement.",
+        "{count} models by leave-one-out error, on the {rows:,} rows that have all of these.",
         count=len(ranking.candidates),
         rows=len(data.used),
     )

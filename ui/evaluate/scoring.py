@@ -1,12 +1,16 @@
 """Classifying a file of unlabelled rows."""
 
 from itertools import islice
+from pathlib import PurePath
 
 import streamlit as st
 
 from core.analysis.classification import Classification, classify
+from core.analysis.edits import points_of
+from core.analysis.portable import is_portable, portable
 from core.analysis.scored_file import score_file
 from core.base.language import Text, _
+from core.report.model_function import as_function
 from core.tables import export
 from core.tables.formats.file import File
 from core.topics.blocks import Table
@@ -27,6 +31,7 @@ def show_scoring(session: Session, result: Classification) -> None:
             score_file(classify(session.study), files)
             session.step(session.work._replace(unlabelled=files))
 
+    _offer_model(result)
     uploader(_("Rows to classify, with the model's features as columns"), "scoring", take)
     controls.show_problem(session, "scoring")
     if not (files := session.work.unlabelled):
@@ -56,3 +61,19 @@ def show_scoring(session: Session, result: Classification) -> None:
     show([Table("", plain_summary(islice(scored.rows(), MOST_LISTED + 1)))], "scored")
     if len(scored.table) > MOST_LISTED:
         st.caption(_("The first {count} are shown.", count=MOST_LISTED))
+
+
+def _offer_model(result: Classification) -> None:
+    def workbook() -> bytes:
+        from core.report.model_workbook import as_workbook
+
+        return as_workbook(portable(result), points_of(result.study))
+
+    if is_portable(result):
+        stem = PurePath(result.study.files[0].name).stem
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(_("Take the model away:"), width="content")
+            controls.download(_("Workbook with formulas"), f"{stem}-model.xlsx", workbook)
+            controls.download(
+                _("Python function"), f"{stem}-model.py", lambda: as_function(portable(result))
+            )

@@ -1,5 +1,6 @@
 """The ways in which people's own programs fit a method differently from BayesLab."""
 
+import warnings
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import Any, Literal
@@ -11,10 +12,11 @@ from ...base.language import Text
 from ...models.gaussian.learner import COVARIANCE_TITLES, COVARIANCES, Gaussian, divisor
 from ...models.learner import Learner
 from ...models.likelihoods import Likelihoods, comparable, log_of
-from ...models.logistic import Logistic
+from ...models.logistic import Linear, Logistic
+from ...models.mixture.learner import Mixture
 from ...models.neighbours.learner import Neighbours
 from ...models.parzen.learner import Parzen
-from ...models.prepared import Prepared
+from ...models.prepared import Prepared, Scale
 from ...stats.sample import Sample
 from .rows import Ways
 
@@ -25,17 +27,24 @@ def divisors(own: int) -> Ways[int]:
     return [((), own), ((Text("divisor {divisor}", divisor=divisor(1 - own)),), 1 - own)]
 
 
+def scales(own: Scale) -> Ways[Scale]:
+    if own == "standard":
+        return [((), own), ((Text("the features not standardised"),), "none")]
+    return [((), own), ((Text("the features standardised"),), "standard")]
+
+
 def learner_ways(own: Learner, has_categories: bool) -> Ways[Learner]:
     """The study's own learner first, and then every combination of slips."""
     whole = own if isinstance(own, Prepared) else Prepared(own)
     methods: Ways[Learner | None] = [((), None)]
     if whole.method:
         methods = [*method_ways(whole.method)]
-    scales: Ways[Any] = [((), whole.scale)]
-    if whole.scale == "standard":
-        scales.append(((Text("the features not standardised"),), "none"))
-    elif not isinstance(own.core, Gaussian) and any(m and m.minds_units for _c, m in methods):
-        scales.append(((Text("the features standardised"),), "standard"))
+    scalings = scales(whole.scale)
+    minds_units = whole.projection or (
+        whole.method and not isinstance(whole.method, Gaussian | Mixture)
+    )
+    if whole.scale == "none" and not minds_units:
+        scalings = scalings[:1]
     alphas: Ways[float] = [((), whole.alpha)]
     if has_categories:
         usual = {0: Text("no smoothing"), 1: Text("smoothing with α = 1")}
@@ -47,7 +56,7 @@ def learner_ways(own: Learner, has_categories: bool) -> Ways[Learner]:
             if method and whole is not own and not b
             else replace(whole, method=method, scale=scale, alpha=alpha),
         )
-        for (a, method), (b, scale), (c, alpha) in product(methods, scales, alphas)
+        for (a, method), (b, scale), (c, alpha) in product(methods, scalings, alphas)
     ]
 
 
@@ -72,7 +81,7 @@ def method_ways(own: Learner) -> Ways[Learner]:
                 [((Text("the width taken as half of the cube's edge"),), {"width": 2 * width})]
             ]
         case Logistic():
-            slips = [[((Text("scikit-learn's default penalty"),), {"penalty": "scikit-learn"})]]
+            return [((), own), ((Text("scikit-learn's default penalty"),), Penalised())]
         case Neighbours(k=k, reduction="none"):
             return [
                 ((), own),
@@ -156,3 +165,21 @@ class FirstK(Likelihoods):
             counted = nearer | (tied & (tied.cumsum(axis=1) <= k - nearer.sum(axis=1)[:, None]))
             found.append(counted.nonzero()[1].reshape(-1, k))
         return np.concatenate(found)
+
+
+class Penalised(Learner):
+    """scikit-learn's LogisticRegression as it comes, with its penalty and its loose tolerance."""
+
+    @property
+    def most_refits(self) -> int:
+        return 200
+
+    def fit(self, sample: Sample) -> Linear:
+        from sklearn.linear_model import LogisticRegression
+
+        used = np.sort(sample.used)
+        with warnings.catch_warnings(action="ignore"):  # people hand in what it gives anyway
+            fitted = LogisticRegression().fit(sample.rows[used], sample.codes()[used])
+        terms = np.column_stack([fitted.intercept_, fitted.coef_])
+        terms = terms if len(terms) == 1 else terms[1:] - terms[0]
+        return Linear(terms, np.full_like(terms, np.nan), np.log(sample.sizes), ridged=True)

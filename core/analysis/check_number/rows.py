@@ -1,6 +1,8 @@
 """The ways in which people's own programs choose their rows."""
 
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -44,14 +46,16 @@ def row_choices(study: Study, own: Sequence[str]) -> Iterator[tuple[Causes, Inte
     groups = _column_groups(study, own)
     labellings, passes, blanks = _labellings(study), _passes(groups), _blanks(study, others, own)
     cleanings = _cleanings(study, [*study.all_measurements.features, *own])
-    for (kept, labelled), (labels, codes) in product(cleanings, labellings):
-        usable = labelled.usable(own)
+    for (kept, labelled), (labels, codes), (untidy, plain) in product(
+        cleanings, labellings, _tidyings(study, own)
+    ):
+        usable, codes = labelled.usable(own), np.where(plain, codes, NO_CLASS)
         for dropped, (needed, complete) in blanks:
             rows = (codes != NO_CLASS) & complete & labelled.usable(needed)
             for passed, each in passes:
                 inside = rows if each is None else _within(labelled, codes, rows, each)
                 yield (
-                    (*kept, *labels, *dropped, *passed),
+                    (*kept, *labels, *untidy, *dropped, *passed),
                     np.where(inside & usable, codes, NO_CLASS),
                 )
 
@@ -97,6 +101,22 @@ def _cleanings(study: Study, columns: Sequence[str]) -> Ways[Labelled]:
         cells = b"".join(labelled.screened(name).reasons.tobytes() for name in columns)
         distinct.setdefault(cells, (causes, labelled))
     return list(distinct.values())
+
+
+def _tidyings(study: Study, own: Sequence[str]) -> Ways[Flags]:
+    """BayesLab reads 176cm and 7,8 as numbers. To most programs they are text, and so missing."""
+    plain = every = np.ones(len(study.table), dtype=bool)
+    for name in study.numeric(own):
+        column = study.table.columns[name]
+        plain = plain & ~(column.cells.where(_is_text) & (column.numbers.reasons == 0))
+    cause = Text("cells such as 176cm or 7,8 taken as missing, as pandas does")
+    return [((), every), *([] if plain.all() else [((cause,), plain)])]
+
+
+def _is_text(cell: str) -> bool:
+    with suppress(ValueError):
+        return not (cell.isascii() and math.isfinite(float(cell)))
+    return True
 
 
 def _labellings(study: Study) -> Ways[Integers]:

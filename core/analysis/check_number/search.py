@@ -1,42 +1,30 @@
 """Trying every combination of causes, and matching the results to the digits typed."""
 
-import math
-import re
-import unicodedata
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.language import Refusal
-from ...base.progress import Progress
-from ...tables.numbers import read_number
+from ...base.progress import each
 from ...work.settings import Stage
 from ...work.study import Study
-from .quantities import FAULTY_COUNTED, SHARES, Question, Worker
+from .quantities import FAULTY_COUNTED, Worker
+from .questions import Question
 from .rows import Causes, Ways, row_choices
+from .typed import Value, is_same, read_answer
 
 MOST_ROWS = 20_000
 MOST_FEATURES = 10
-SAME = 1e-11  # a relative difference that rounding alone can make
 
 
 class Explanation(NamedTuple):
     causes: Causes
-    value: float
-
-
-class Typed(NamedTuple):
-    value: float
-    reach: float  # half a unit in the last place
-
-    def fits(self, value: float) -> bool:
-        return abs(value - self.value) <= self.reach + SAME * abs(value)
+    value: Value
 
 
 class Finding(NamedTuple):
-    own: float  # BayesLab's value
+    own: Value  # BayesLab's value
     fitting: list[Explanation]  # the simplest first
 
     @property
@@ -45,34 +33,22 @@ class Finding(NamedTuple):
 
     @property
     def digits_would_help(self) -> bool:
-        return not all(_same(e.value, self.fitting[0].value) for e in self.fitting)
+        return not all(is_same(e.value, self.fitting[0].value) for e in self.fitting)
 
 
-def read_typed(text: str, is_share: bool) -> Typed:
-    """A share may be a percentage, with or without its sign, or a fraction such as 35/351."""
-    text = unicodedata.normalize("NFKC", text).strip()
-    if is_share and (counts := re.fullmatch(r"(\d{1,9}) */ *(0*[1-9]\d{0,8})", text)):
-        return Typed(int(counts[1]) / int(counts[2]), 0)
-    digits = text.removesuffix("%").strip() if is_share else text
-    if len(digits) > 50 or not (written := read_number(digits)) or written.unit:
-        raise Refusal("Type your value as your program prints it, such as 10.03 or 5.879e+05.")
-    value, mark = written.value("point"), "," if math.isnan(written.point) else r"\."
-    decimals = re.search(rf"{mark}(\d+)", digits)
-    power = re.search(r"\d\.?[eE]([+-]?\d{1,3})", digits)
-    place = (int(power[1]) if power else 0) - (len(decimals[1]) if decimals else 0)
-    scale = 100 if is_share and (text.endswith("%") or value > 1) else 1
-    return Typed(value / scale, float(Decimal(5).scaleb(place - 1)) / scale)
+def check(study: Study, question: Question, text: str) -> Finding:
+    own = Worker(study, question).own()
+    typed = read_answer(text, question, own, study.labelled.classes)
+    return Finding(own, [one for one in explanations(study, question) if typed.fits(one.value)])
 
 
-def check(study: Study, question: Question, text: str, progress: Progress) -> Finding:
-    typed = read_typed(text, question.quantity in SHARES)
-    found = study.remembered(
-        ("check", question), Stage.DECISION, lambda: _explanations(study, question, progress)
+def explanations(study: Study, question: Question) -> list[Explanation]:
+    return study.remembered(
+        ("check", question), Stage.DECISION, lambda: _explanations(study, question)
     )
-    return Finding(found[0].value, [each for each in found if typed.fits(each.value)])
 
 
-def _explanations(study: Study, question: Question, progress: Progress) -> list[Explanation]:
+def _explanations(study: Study, question: Question) -> list[Explanation]:
     """Every combination in which each cause makes a difference; BayesLab's own value first."""
     worker = Worker(study, question)
     if len(study.table) > MOST_ROWS or len(worker.columns) > MOST_FEATURES:
@@ -81,20 +57,25 @@ def _explanations(study: Study, question: Question, progress: Progress) -> list[
             rows=MOST_ROWS,
             features=MOST_FEATURES,
         )
-    worker.require_own()
-    tried = list(_tried(worker, progress))
-    values: dict[frozenset[object], list[float]] = {}
+    tried = list(_tried(worker))
+    values: dict[frozenset[str], list[Value]] = {}
     for causes, value in tried:
-        values.setdefault(frozenset(causes), []).append(value)
+        values.setdefault(names_of(causes), []).append(value)
 
-    def is_needed(each: Explanation) -> bool:
-        fewer = (values.get(frozenset(each.causes) - {cause}, ()) for cause in each.causes)
-        return not any(_same(value, each.value) for group in fewer for value in group)
+    def is_needed(one: Explanation) -> bool:
+        names = names_of(one.causes)
+        fewer = (values.get(names - {name}, ()) for name in names)
+        return not any(is_same(value, one.value) for group in fewer for value in group)
 
-    return sorted(filter(is_needed, dict.fromkeys(tried)), key=lambda each: len(each.causes))
+    distinct = {(names_of(one.causes), one.value): one for one in tried}
+    return sorted(filter(is_needed, distinct.values()), key=lambda one: len(one.causes))
 
 
-def _tried(worker: Worker, progress: Progress) -> Iterator[Explanation]:
+def names_of(causes: Causes) -> frozenset[str]:
+    return frozenset(cause.key for cause in causes)
+
+
+def _tried(worker: Worker) -> Iterator[Explanation]:
     by_rows: dict[bytes, list[Causes]] = {}  # many ways end with the same rows
     choices: Ways[tuple[str, ...]] = [((), worker.columns)]
     if worker.question.quantity == "prior":
@@ -102,11 +83,6 @@ def _tried(worker: Worker, progress: Progress) -> Iterator[Explanation]:
     for first, columns in choices:
         for causes, codes in row_choices(worker.study, columns):
             by_rows.setdefault(codes.astype(np.int8).tobytes(), []).append(first + causes)
-    for place, (codes_bytes, ways) in enumerate(by_rows.items()):
-        progress(place / len(by_rows))
+    for codes_bytes, ways in each(list(by_rows.items())):
         for later, value in worker.values(np.frombuffer(codes_bytes, np.int8).astype(np.intp)):
             yield from (Explanation(later + causes, value) for causes in dict.fromkeys(ways))
-
-
-def _same(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=SAME)

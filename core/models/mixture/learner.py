@@ -16,7 +16,7 @@ from ...stats.moments import Moments
 from ...stats.sample import Sample
 from ..gaussian.learner import Gaussian
 from ..learner import ONE_ROW, Fits, Learner, Sweep, without
-from ..likelihoods import CIRCLE, Account, Likelihoods, Titles, around
+from ..likelihoods import Account, Likelihoods, Seen, Titles, shadow
 from .em import COLLAPSED_BELOW, STARTS, Components, iterations
 
 MOST_COMPONENTS = 20
@@ -189,7 +189,7 @@ class Mixtures(Likelihoods):
         collapsed = bool(least < COLLAPSED_BELOW and len(own.weights) > 1)
         return Score(log_likelihood, free * np.log(len(rows)) - 2 * log_likelihood, collapsed)
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         shares = []
         for own in self.classes:
             logs = own.weighted_logs(point[None])[:, 0]
@@ -201,12 +201,12 @@ class Mixtures(Likelihoods):
         )
         return Account([text])
 
-    def outlines(self) -> list[tuple[int, Floats]]:
-        """An ellipse for each component, as it is seen along all features but the first two."""
+    def outlines(self, seen: Seen = None) -> list[tuple[int, Floats]]:
+        """An ellipse for each component."""
         if self.dimensions < 2:
             return []
         return [
-            (index, around(mean, OUTLINE_AT * CIRCLE @ np.linalg.cholesky(covariance[:2, :2]).T))
+            (index, shadow(mean, OUTLINE_AT**2 * covariance, seen))
             for index, own in enumerate(self.classes)
             for mean, covariance in zip(own.means, own.covariances, strict=True)
         ]

@@ -11,7 +11,7 @@ from ...base.arrays import Floats, Integers, as_floats
 from ...base.language import Refusal, Text
 from ...stats.sample import Sample
 from ..learner import ONE_ROW, Learner, Sweep, without
-from ..likelihoods import Account, Likelihoods, Titles, comparable, grid_points, log_of
+from ..likelihoods import Account, Likelihoods, Seen, Titles, comparable, grid_points, log_of
 from .reduction import condensed, edited
 from .search import TREE_UP_TO, LeftOut, Search
 
@@ -162,7 +162,7 @@ class Voters(Likelihoods):
     def parameters(self) -> dict[str, Any]:
         return {"k": self.k, "kept": self.search.counts.sum(axis=1).tolist()}
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         search = self.search
         votes = search.votes(point[None], np.array([self.k]))
         distances = np.linalg.norm(search.places - point, axis=1)[search.place_of]

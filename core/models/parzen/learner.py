@@ -13,7 +13,17 @@ from ...base.language import Refusal, Text
 from ...base.progress import each
 from ...stats.sample import Sample
 from ..learner import Learner, Sweep
-from ..likelihoods import ALL_ZERO, CIRCLE, Account, Axes, Likelihoods, Titles, around, comparable
+from ..likelihoods import (
+    ALL_ZERO,
+    Account,
+    Axes,
+    Likelihoods,
+    Seen,
+    Titles,
+    around,
+    comparable,
+    shadow,
+)
 from .sums import Window, grid_sums, window_sums
 
 # The width is h itself, or the h₁ of h = h₁/√N, where N counts the class's rows.
@@ -47,6 +57,7 @@ class Parzen(Learner):
                 most=MOST_ROWS,
             )
         require_finite(sample.rows)
+        _require_rows(sample, 1)
         rows = [sample.rows[group] for group in sample.groups]
         return Windows(self.settled(sample), rows, sample.sizes)
 
@@ -73,7 +84,14 @@ class Parzen(Learner):
         ]
 
     def stops(self, sample: Sample) -> dict[str, Floats]:
-        widths = self.usual_width(sample) * np.geomspace(1 / REACH, REACH, STOPS)
+        """From well below what suits the narrowest feature, to well above the usual width."""
+        spreads = sample.moments.scatters.sum(axis=0).diagonal()
+        narrowest = sample.on_columns([int(np.where(spreads, spreads, np.inf).argmin())])
+        usual = self.usual_width(sample)
+        lower = np.geomspace(
+            min(usual, 2 * self.usual_width(narrowest)) / REACH, usual, STOPS // 2 + 1
+        )
+        widths = [*lower, *np.geomspace(usual, usual * REACH, STOPS // 2 + 1)]
         return {"width": np.unique([float(f"{width:.3g}") for width in widths])}
 
     def sweep(self, sample: Sample, option: str, values: Sequence[Any]) -> Sweep:
@@ -88,6 +106,12 @@ class Parzen(Learner):
     def leave_one_out(self, sample: Sample) -> Floats:
         fitted = self.fit(sample)
         return as_floats(fitted.left_out(fitted.width, sample, np.arange(len(sample.rows)))[0])
+
+
+def _require_rows(sample: Sample, least: int) -> None:
+    if (counts := sample.counts).min() < least:
+        name = str(sample.classes[counts.argmin()])
+        raise Refusal("No row of class {name} is left to train on.", name=name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +163,7 @@ class Windows(Likelihoods):
         return np.stack(logs, axis=1)
 
     def left_out(self, widths: Floats, sample: Sample, chosen: Integers) -> Floats:
+        _require_rows(sample, 2)
         codes, points = sample.codes()[chosen], sample.rows[chosen]
         logs = np.empty((len(widths), len(self.rows), len(chosen)))
         for index in each(range(len(self.rows))):
@@ -175,12 +200,13 @@ class Windows(Likelihoods):
     def parameters(self) -> dict[str, Any]:
         return vars(self.learner) | {"class_widths": self.class_widths}
 
-    def account(self, point: Floats, titles: Titles) -> Account:
+    def account(self, point: Floats, titles: Titles, seen: Seen = None) -> Account:
         logs = self.densities(self.width, point[None])[0, :, 0]
         densities = titles.by_class(number(value, 4) for value in np.exp(logs.clip(max=700)))
         text = Text("Densities from the window: {densities}.", densities=densities)
-        shape = SQUARE if self.learner.window == "box" else CIRCLE
-        return Account(
-            [ALL_ZERO if np.isneginf(logs).all() else text],
-            [around(point, h * shape) for h in dict.fromkeys(self.class_widths)],
-        )
+        widths, strokes = dict.fromkeys(self.class_widths), []
+        if self.learner.window == "gaussian":
+            strokes = [shadow(point, h**2 * np.eye(len(point)), seen) for h in widths]
+        elif seen is None:  # from any other side, a cube is no square
+            strokes = [around(point, h * SQUARE) for h in widths]
+        return Account([ALL_ZERO if np.isneginf(logs).all() else text], strokes)

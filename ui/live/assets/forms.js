@@ -12,12 +12,27 @@ export function logDensity(form, size, point, at = 0) {
   return form[entry] - 0.5 * sum;
 }
 
-/** What is left of a form when all but its first two values are held. */
-export function inPlane(form, size, held) {
-  const pull = (entry) => held.reduce((sum, value, j) => sum + form[entry + j] * (value - form[j + 2]), 0);
-  const [w00, w01, w11] = [form[size], form[size + 1], form[2 * size]];
-  const dy = -pull(2 * size + 1) / w11;
-  const dx = -(pull(size + 2) + w01 * dy) / w00;
-  const centre = [form[0] + dx, form[1] + dy];
-  return Float64Array.of(...centre, w00, w01, w11, logDensity(form, size, [...centre, ...held]));
+function whitened(form, size, step) {
+  let entry = size;
+  return step.map((_, i) => {
+    let z = 0;
+    for (let j = i; j < size; j++) z += form[entry++] * step[j];
+    return z;
+  });
+}
+
+const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+const less = (a, b, times) => a.map((value, i) => value - times * b[i]);
+
+/** The form in two dimensions that is left on the plane through `origin` along two `steps`. */
+export function inPlane(form, size, origin, steps) {
+  const [offset, across, up] = [less(origin, form, 1), ...steps].map((step) => whitened(form, size, step));
+  const w00 = Math.hypot(...across);
+  const w01 = dot(across, up) / w00;
+  const upright = less(up, across, w01 / w00);
+  const w11 = Math.hypot(...upright);
+  const y = -dot(offset, upright) / w11 ** 2;
+  const x = -(dot(offset, across) / w00 + w01 * y) / w00;
+  const rest = less(less(offset, across, -x), up, -y);
+  return Float64Array.of(x, y, w00, w01, w11, form.at(-1) - 0.5 * dot(rest, rest));
 }

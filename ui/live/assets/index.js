@@ -5,6 +5,7 @@ import { element, inflate, unwrap } from "./dom.js";
 import { enableHandles } from "./handles.js";
 import { paintScene } from "./paint.js";
 import { Panel } from "./panel.js";
+import { enablePointing } from "./pointing.js";
 import { Points } from "./points.js";
 
 // When one rerun ends just as the next begins, Streamlit may take every element off the page for
@@ -31,6 +32,7 @@ class LivePlot {
     const paintInto = (pen) => paintScene(pen, this.chart, this.scene, this.values, this.points, !this.isHeld);
     this.chart = new Chart(this.hooks.repaint, () => this.points?.doubleClick(), paintInto);
     enableHandles(this); // before the points listen, since a mean comes first
+    enablePointing(this);
     this.panel = new Panel(this.hooks);
     this.stage = element("div", { class: "bl-stage" }, this.chart.node);
     this.side = element("div", { class: "bl-side" }, this.panel.node);
@@ -58,6 +60,8 @@ class LivePlot {
     this.arriving = undefined;
     pending = pending.filter(({ number }) => number > confirmed);
     this.node.classList.toggle("bl-still", !scene.panel.length);
+    this.node.classList.toggle("bl-picking", !!scene.picks);
+    this.node.classList.toggle("bl-turning", scene.layers[0]?.kind === "turn");
     this.node.style.height = height ? `${height}px` : "";
     this.panel.load(scene);
     this.values = { ...scene.values };
@@ -99,7 +103,7 @@ class LivePlot {
 
   /** Telling Streamlit takes a while, so the frame that shows the edit goes first. */
   tell() {
-    const report = () => this.node.isConnected && this.scene.panel.length && this.report("edits", [...pending]);
+    const report = () => this.node.isConnected && (this.scene.panel.length || this.scene.picks) && this.report("edits", [...pending]);
     requestAnimationFrame(() => setTimeout(report, FRAME));
   }
 
@@ -114,7 +118,7 @@ class LivePlot {
     this.chart.paintInto(this.chart.freshPen());
     this.panel.update(this.values);
     this.followZoom();
-    const isWaiting = this.arriving || this.zooming || (this.panel.sliders.length && pending.length);
+    const isWaiting = this.arriving || this.zooming || ((this.panel.sliders.length || this.scene.picks) && pending.length);
     const settled = String(!this.isHeld && !isWaiting);
     if (this.node.dataset.settled !== settled) this.node.dataset.settled = settled;
   }

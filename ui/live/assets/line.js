@@ -2,7 +2,8 @@
 
 import { format } from "./dom.js";
 import { stroke } from "./marks.js";
-import { answerAt, pointAt, winnerAt } from "./model.js";
+import { answerAt, winnerAt } from "./model.js";
+import { pointAt } from "./plane.js";
 
 const STEP = 2; // pixels between samples
 const LABEL_WIDTH = 64;

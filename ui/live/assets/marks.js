@@ -2,12 +2,16 @@
 
 import { unpack } from "./dom.js";
 import { exactAnswer, rowWinner } from "./model.js";
+import { placeOf } from "./plane.js";
 
 /** A drawn row is its place on the plot (two values), its class, its sheet row, then its features. */
 export const ROW_HEAD = 4;
 
 const TURN = 2 * Math.PI;
 const CURVE_STEPS = 160;
+
+/** A track that has one number at each stop gives that number, and not a list. */
+const listOf = (value) => (value.length ? value : [value]);
 
 export function stroke(pen, colour, width, dash = []) {
   Object.assign(pen, { strokeStyle: colour, lineWidth: width });
@@ -69,6 +73,41 @@ export const LAYERS = {
     stroke(pen, colour, width, dash);
   },
 
+  /** Dashed lines at some values. */
+  uprights(pen, frame, layer, values, theme) {
+    pen.beginPath();
+    for (const cut of listOf(values[layer.key])) {
+      pen.moveTo(frame.x(cut), frame.top);
+      pen.lineTo(frame.x(cut), frame.top + frame.height);
+    }
+    stroke(pen, theme.ink, 1.5, [6, 4]);
+  },
+
+  /** A line through the centre along w, the thresholds across it, and each row's foot beside it. */
+  turn(pen, frame, layer, { w1, w2, cuts }, theme) {
+    const { centre, reach, colours } = layer;
+    const at = (along, across) => [frame.x(centre[0] + along * w1 - across * w2), frame.y(centre[1] + along * w2 + across * w1)];
+    const join = (from, to) => {
+      pen.moveTo(...from);
+      pen.lineTo(...to);
+    };
+    const [rows, tick] = [(layer.unpacked ??= unpack(layer.rows)), 9 / Math.abs(frame.xScale)];
+    colours.forEach((colour, index) => {
+      pen.beginPath();
+      for (let row = 0; row < rows.length; row += 3) {
+        const along = (rows[row] - centre[0]) * w1 + (rows[row + 1] - centre[1]) * w2;
+        if (rows[row + 2] === index) join(at(along, 0), at(along, index % 2 ? tick : -tick));
+      }
+      stroke(pen, colour, 1);
+    });
+    pen.beginPath();
+    for (const cut of listOf(cuts)) join(at(cut, -4 * reach), at(cut, 4 * reach));
+    stroke(pen, theme.ink, 1.5, [6, 4]);
+    pen.beginPath();
+    join(at(-4 * reach, 0), at(4 * reach, 0));
+    stroke(pen, theme.ink, 2.5);
+  },
+
   dot(pen, frame, layer, values, theme) {
     pen.beginPath();
     pen.arc(frame.x(values[layer.at[0]]), frame.y(values[layer.at[1]]), 7, 0, TURN);
@@ -95,8 +134,9 @@ export const LAYERS = {
 };
 
 /** A cross at each mean, and an ellipse at each of the Mahalanobis distances. */
-export function paintClasses(pen, frame, { classes }, distances, theme) {
-  for (const { form: mean, plane: form, colour } of classes) {
+export function paintClasses(pen, frame, model, distances, theme) {
+  for (const { form: whole, plane: form, colour } of model.classes) {
+    const mean = placeOf(model, whole);
     let [x, y] = [frame.x(form[0]), frame.y(form[1])]; // in a slice, not quite the mean
     for (const distance of distances) {
       // The inverse of the whitener takes a circle to the ellipse.
@@ -164,7 +204,7 @@ export function paintPath(pen, frame, model, path, colour, width) {
   const pairs = unpack(path);
   pen.beginPath();
   for (let at = 0; at < pairs.length; at += 2) {
-    const y = model.axes.length > 1 ? frame.y(pairs[at + 1]) : baseline(frame);
+    const y = model.dimensions > 1 ? frame.y(pairs[at + 1]) : baseline(frame);
     if (!Number.isNaN(pairs[at])) pen[at && !Number.isNaN(pairs[at - 2]) ? "lineTo" : "moveTo"](frame.x(pairs[at]), y);
   }
   stroke(pen, colour, width);
@@ -174,7 +214,8 @@ export function paintPath(pen, frame, model, path, colour, width) {
 export function paintPoints(pen, frame, model, points, theme) {
   Object.assign(pen, { font: `bold 13px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
   points.forEach((point, index) => {
-    const [x, y] = [frame.x(point[model.axes[0]]), model.axes.length > 1 ? frame.y(point[model.axes[1]]) : baseline(frame)];
+    const place = placeOf(model, point);
+    const [x, y] = [frame.x(place[0]), model.dimensions > 1 ? frame.y(place[1]) : baseline(frame)];
     pen.beginPath();
     pen.arc(x, y, 10, 0, TURN);
     stroke(pen, theme.paper, 7);

@@ -2,34 +2,33 @@
 
 import { currentField, fieldAt, rowAt } from "./field.js";
 import { inPlane, logDensity } from "./forms.js";
+import { axisCount, placeOf, pointAt } from "./plane.js";
 
 /** An overlay brings its own Gaussians, or its own grid. */
 export function currentModel(classifier, values, { forms, priors, ownLosses, own } = {}) {
-  const { features, axes, slice, grid } = classifier;
+  const { features, axes, slice, grid, tilt } = classifier;
   const size = features.length;
   const held = features.map((_, j) => values[slice[j]]); // undefined for a feature on an axis
   const field = grid && !forms && currentField(grid, own ?? values);
+  const dimensions = axes && axisCount(classifier);
+  const origin = !field && pointAt({ axes, tilt, held }, [0, 0]);
+  const steps = tilt?.lifts ?? axes?.map((column) => held.map((_, j) => Number(j === column)));
   const classes = classifier.classes.map((entry, c) => {
     const prior = priors?.[c] ?? values[entry.prior];
     const logPrior = Math.log(prior);
     if (field) return { ...entry, prior, logPrior };
     const form = Float64Array.from(forms?.[c] ?? values[entry.form]);
     if (entry.handle) form.set(entry.handle.keys.map((key) => values[key]));
-    return { ...entry, form, plane: size > 1 && inPlane(form, size, held.slice(2)), prior, logPrior };
+    return { ...entry, form, plane: dimensions > 1 && inPlane(form, size, origin, steps), prior, logPrior };
   });
   const losses = ownLosses ?? values.losses; // decided by true, row after row
   const regrets = losses && Float64Array.from(losses, (loss, at) => loss - losses[(at % classes.length) * (classes.length + 1)]);
-  return { size, axes, held, classes, losses, regrets, field, exact: values.exact, known: classifier.points };
+  return { size, dimensions, axes, tilt, held, classes, losses, regrets, field, exact: values.exact, known: classifier.points };
 }
 
 /** Class c's log density at the point whose values start at `at`. From a grid it is rough. */
-export function logDensityAt({ classes, size, axes, field }, c, point, at = 0) {
-  return field ? fieldAt(field, c, point[at + axes[0]], point[at + axes[1]]) : logDensity(classes[c].form, size, point, at);
-}
-
-/** A point that has the given values on the plot's axes, and is otherwise where the plot is held. */
-export function pointAt({ axes, held }, place) {
-  return held.map((value, j) => value ?? place[axes.indexOf(j)]);
+function logDensityAt(model, c, point, at = 0) {
+  return model.field ? fieldAt(model.field, c, ...placeOf(model, point)) : logDensity(model.classes[c].form, model.size, point, at);
 }
 
 const weights = new Float64Array(64);

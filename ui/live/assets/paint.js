@@ -31,7 +31,7 @@ function covered(pen, frame, { field }, paint) {
 /** What shows the reason for the chosen point's verdict, and then all the points. */
 function paintVerdicts(pen, frame, model, values, points, theme) {
   const account = points.account(model, values);
-  if (account) paintPath(pen, frame, model, account.path, theme.ink, model.axes.length > 1 ? 1.5 : 3);
+  if (account) paintPath(pen, frame, model, account.path, theme.ink, model.dimensions > 1 ? 1.5 : 3);
   paintPoints(pen, frame, model, points.points, theme);
 }
 
@@ -95,7 +95,7 @@ function paintRivals(pen, chart, { rivals, layers }, values) {
     const classifier = { ...rivals, features: [], grid: { ...rivals.grid, extent: layer.extent } };
     const model = currentModel(classifier, values, { ...layer, own });
     const paint = (frame) => (layer.filled ? paintRegions(pen, frame, model, []) : paintOverlay(pen, frame, model, layer, chart.theme));
-    return chart.within(pen, layer.axes, (frame) => covered(pen, frame, model, () => paint(frame)))?.boundary;
+    return chart.within(pen, layer.axes, paint)?.boundary;
   });
   if (!layers[0].filled) return;
   chart.paintMarkers(pen);
@@ -105,10 +105,16 @@ function paintRivals(pen, chart, { rivals, layers }, values) {
 
 export function paintScene(pen, chart, scene, values, points, isStill) {
   if (scene.rivals) return paintRivals(pen, chart, scene, values);
+  for (const { axes } of scene.picks?.filter(({ chosen }) => chosen) ?? []) {
+    const { left, top, width, height } = chart.frame(axes);
+    Object.assign(pen, { strokeStyle: chart.theme.ink, lineWidth: 2 });
+    pen.strokeRect(left, top, width, height);
+  }
+  if (scene.layers[0]?.kind === "turn") chart.paintMarkers(pen);
   if (!scene.classifier) return paintLayers(pen, chart, scene.layers, values);
   const model = currentModel(scene.classifier, values);
-  if (model.axes.length) {
-    (model.axes.length === 1 ? paintLine : paintPlane)(pen, chart, scene, values, model, points, isStill);
+  if (model.dimensions) {
+    (model.dimensions === 1 ? paintLine : paintPlane)(pen, chart, scene, values, model, points, isStill);
   } else {
     points.announce("");
     paintLayers(pen, chart, scene.layers, values);

@@ -133,7 +133,7 @@ function readout({ parts, meter, strong, late, warning }) {
 const SVG = "http://www.w3.org/2000/svg";
 
 /** A small curve under a slider, with a dot that follows it. */
-function curve({ key, slider, height }, sliders) {
+function curve({ key, slider, height, style }, sliders) {
   const [picture, line] = ["svg", "polyline"].map((tag) => document.createElementNS(SVG, tag));
   picture.setAttribute("viewBox", "0 0 1 1");
   picture.setAttribute("preserveAspectRatio", "none");
@@ -147,8 +147,8 @@ function curve({ key, slider, height }, sliders) {
     if (heights !== drawn) {
       [drawn, top, bottom] = [heights, Math.max(...heights), Math.min(...heights)];
       line.setAttribute("points", heights.map((value, at) => `${at / (heights.length - 1)},${down(value)}`).join(" "));
-      setText(highest, format(top, "percent"));
-      setText(lowest, format(bottom, "percent"));
+      setText(highest, format(top, style, 3));
+      setText(lowest, format(bottom, style, 3));
     }
     const stop = sliders.find(({ spec }) => spec.key === slider).nearest(values[slider]);
     dot.style.transform = `translate(${(100 * stop) / (heights.length - 1)}%, ${100 * down(values[height])}%)`;

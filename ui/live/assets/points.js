@@ -3,7 +3,8 @@
 import { element, fill, format, glyph, levelList, numberBox, setText, unpack } from "./dom.js";
 import { covers } from "./field.js";
 import { ROW_HEAD } from "./marks.js";
-import { answerAt, exactAnswer, knownPlace, pointAt } from "./model.js";
+import { answerAt, exactAnswer, knownPlace } from "./model.js";
+import { liesInPlane, placeOf, pointAt } from "./plane.js";
 
 const CLICK_SLOP = 5; // pixels that the pointer may travel in a click
 const DOUBLE_CLICK = 500; // milliseconds
@@ -38,9 +39,9 @@ export class Points {
   }
 
   load(classifier) {
-    const { words, features, largest, levels, axes, accountLines = 0 } = (this.classifier = classifier);
+    const { words, features, largest, levels, tilt, accountLines = 0 } = (this.classifier = classifier);
     this.rows = unpack(classifier.rows);
-    const layout = JSON.stringify([words, features, classifier.verdict.length, levels, axes, accountLines]);
+    const layout = JSON.stringify([words, features, classifier.verdict.length, levels, tilt, accountLines]);
     if (layout === this.layout) return;
     [this.layout, this.listed, this.model] = [layout, null, null];
     this.lines = classifier.verdict.map((_, index) => element("div", { class: index ? undefined : "bl-strong" }));
@@ -58,7 +59,7 @@ export class Points {
       const point = boxes.map(({ read }) => read());
       if (point.includes(undefined)) return;
       this.add(point);
-      this.chart.reveal(axes.map((j) => point[j]));
+      this.chart.reveal(placeOf(this.model, point));
     };
     const clear = element("button", { type: "button", class: "bl-button", onclick: () => this.change([]) }, words.clear);
     this.node.replaceChildren(
@@ -76,14 +77,22 @@ export class Points {
 
   /** The place under the pointer, or null if that is not on the plane. */
   locate(event) {
-    if (!this.model?.axes.length || !this.chart.ready || !event.target.closest(".nsewdrag")) return null;
+    if (!this.model?.dimensions || !this.chart.ready || !event.target.closest(".nsewdrag")) return null;
     const { left, top } = this.chart.node.getBoundingClientRect();
     const [across, down] = [event.clientX - left, event.clientY - top];
     const frame = this.chart.frame();
     const place = [rounded(frame.xAt(across), frame.xScale), rounded(frame.yAt(down), frame.yScale)];
     if (this.model.field && !covers(this.model.field, place)) return null;
     const held = this.model.held.map((value) => value && Number(value.toPrecision(9)));
-    return { across, down, point: this.named(pointAt({ ...this.model, held }, place)) };
+    const point = pointAt({ ...this.model, held }, place).map((value) => Number(value.toPrecision(12)));
+    return { across, down, point: this.named(point) };
+  }
+
+  /** A point that was clicked on a tilted picture is given in that picture's coordinates. */
+  title(point) {
+    if (!liesInPlane(this.model, point)) return pointText(point);
+    const place = placeOf(this.model, point).map((value) => Number(value.toPrecision(6)));
+    return `${this.model.tilt.symbol} ${pointText([...place, ...point.filter((value) => typeof value === "string")])}`;
   }
 
   /** With each category's level by its name. */
@@ -143,7 +152,7 @@ export class Points {
     const share = (c) => (field ? `≈ ${posteriors[c].toFixed(2)}` : format(posteriors[c], "probability"));
     const row = this.rowNear(across, down);
     this.tip.replaceChildren(
-      element("div", {}, pointText(point)),
+      element("div", {}, this.title(point)),
       ...ranking.slice(0, LISTED_CLASSES).map((c) =>
         element("div", {}, glyph(classes[c]), `${classes[c].title}  ${share(c)}`),
       ),
@@ -158,7 +167,7 @@ export class Points {
   rowNear(across, down) {
     const { rows, model } = this;
     if (!rows.length) return "";
-    const frame = this.chart.frame(["x", model.axes.length > 1 ? "y" : "y3"]);
+    const frame = this.chart.frame(["x", model.dimensions > 1 ? "y" : "y3"]);
     let [nearest, reach] = [-1, ROW_REACH];
     for (let at = 0; at < rows.length; at += ROW_HEAD + model.size) {
       const distance = Math.hypot(frame.x(rows[at]) - across, frame.y(rows[at + 1]) - down);
@@ -183,7 +192,7 @@ export class Points {
     const node = element(
       "li",
       {},
-      element("button", { type: "button", class: "bl-point", onclick: choose }, `${index + 1}. ${pointText(point)} `, mark, verdict, odds),
+      element("button", { type: "button", class: "bl-point", onclick: choose }, `${index + 1}. ${this.title(point)} `, mark, verdict, odds),
       element("button", { type: "button", class: "bl-remove", "aria-label": name, title: name, onclick: remove }, "×"),
     );
     return { node, mark, verdict, odds };
@@ -198,7 +207,7 @@ export class Points {
     }
     const chosen = this.chosenPlace;
     if (chosen < 0) this.status.style.borderColor = "";
-    let lines = [this.classifier.words[model.axes.length ? "empty" : "choose"]];
+    let lines = [this.classifier.words[model.dimensions ? "empty" : "choose"]];
     this.points.forEach((point, index) => {
       const answer = exactAnswer(model, point);
       const { node, mark, verdict, odds } = this.entries[index];
@@ -225,7 +234,7 @@ export class Points {
       const byClass = (valueOf) => classes.map((entry, c) => `${entry.title} ${format(valueOf(entry, c), "number", 4)}`).join(" · ");
       const fields = {
         ...answer,
-        point: pointText(point),
+        point: this.title(point),
         winner: winner.title,
         rival: rival.title,
         posterior: answer.posteriors[answer.ranking[0]],
@@ -235,6 +244,7 @@ export class Points {
         total: answer.likelihood + answer.prior,
       };
       lines = this.classifier.verdict.map((parts) => fill(parts, fields));
+      if (answer.ranking.slice(1).every((c) => answer.likelihoods[c] < -1e299)) lines = [fill(words.certain, fields), words.noRival];
       if (isFar) lines[0] += ` ⚠ ${words.farVerdict}`;
       this.status.style.borderColor = winner.colour;
     });

@@ -1,0 +1,1 @@
+"""Setting a lab with a different sample for every student, and marking the answers."""

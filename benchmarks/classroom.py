@@ -13,14 +13,31 @@ from contextlib import suppress
 from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 
-from common import duration, memory, print_header, print_row, simulated_people
+from common import (
+    COMMAND,
+    duration,
+    memory,
+    print_header,
+    print_row,
+    simulated_classes,
+    simulated_people,
+)
 from visitor import Visitor
 
+from core.tables.formats.file import File
+from core.work.links import write_link
+from core.work.sandbox import given
+from core.work.saved import write_work
+from core.work.settings import Drawn, Settings
+from core.work.study import Study
+from core.work.work import Work
 from harness import Address, serve
 
 VISITORS = 40
 PAUSE = 5  # seconds between one visitor's actions
+PATIENCE = 15  # seconds for which the heavy visitor waits
 LEAVING = 50  # seconds in which the server forgets a class that has left
 
 
@@ -61,8 +78,10 @@ def lesson(visitor: Visitor, file: tuple[str, bytes]) -> list[Callable[[], Await
         *(partial(visit, "classify"), prior, prior, partial(visitor.press, "ddof", "N − 1"), prior),
         *(partial(visitor.press, "bayesian", "Bayesian"), belief, prior, belief),
         *(partial(visit, "evaluate"), partial(visitor.press, "view", "ROC and prior"), prior),
-        *(partial(visit, "classify"), prior, belief),
-        *(partial(visit, "report"), partial(visit, ""), partial(visit, "estimate"), belief),
+        *(partial(visit, "classify"), partial(visitor.choose, "method", "Parzen windows")),
+        partial(drag, "option", "width", scale=9),
+        *(partial(visitor.choose, "method", "k nearest neighbours"), prior),
+        *(partial(visit, "features"), partial(visit, "compare")),
     ]
 
 
@@ -79,17 +98,43 @@ async def attend(
     return times, visitor
 
 
-async def weigh_in(address: str, files: list[tuple[str, bytes]]) -> None:
-    """Without a pause: upload a huge file, and set the longest jobs going on it."""
-    async with Visitor(address, VISITORS) as visitor:
-        while True:
-            for file in files:
-                await visitor.run(page="")
+def heavy_works() -> list[tuple[str, bytes]]:
+    """Small files of saved work that ask for much: a huge table, a wide one, many points."""
+    rows = "class,x,y\n" + "a,1.5,2.5\nb,2.5,1.5\na,3.5,3.5\nb,1.5,4.5\n" * 2_500_000
+    X, y = simulated_classes(200, 999)
+    wide = pd.DataFrame(X.round(2)).add_prefix("m").assign(label=np.array(["a", "b"])[y])
+    points = tuple(map(tuple, np.random.default_rng(0).normal(100, 9, (100_000, 2)).tolist()))
+    people = File("people.csv", simulated_people(300).to_csv(index=False).encode())
+    studies = [
+        Study((File("huge.csv", rows.encode()),), Settings()),
+        Study((people,), Settings(points={("height", "weight"): points})),
+        Study(
+            (File("wide.csv", wide.to_csv(index=False).encode()),),
+            Settings(features=("all",), shrinkage=0.1),
+        ),
+    ]
+    return [("heavy.bayeslab", write_work(Work(study))) for study in studies]
+
+
+def heavy_link() -> str:
+    drawn = Drawn(given([np.zeros(10), np.ones(10)], [np.eye(10)] * 2), 800_000, 0)
+    return write_link(Work(Study((), Settings(drawn=drawn))))
+
+
+async def weigh_in(address: str, files: list[tuple[str, bytes]], link: str) -> None:
+    """Without a pause: try a link and files past the limits, and the longest jobs within them."""
+    while True:
+        for file in files:
+            async with Visitor(address, VISITORS) as visitor:
+                await visitor.run(page="", query=f"s={link}")
                 await visitor.upload(*file)
-                await visitor.run(page="evaluate")
-                await visitor.press("view", "Best features")
-                await visitor.press("view", "Training size")
-                await visitor.press("view", "Error rates")
+                with suppress(TimeoutError):  # the visitor leaves, and comes back
+                    async with asyncio.timeout(PATIENCE):
+                        await visitor.run(page="evaluate")
+                        await visitor.press("view", "Best features")
+                        await visitor.press("view", "Training size")
+                        await visitor.run(page="compare")
+                        await visitor.run(page="report")
 
 
 async def main(address: Address, seconds: float) -> None:
@@ -98,7 +143,7 @@ async def main(address: Address, seconds: float) -> None:
         median, high = np.percentile(times, [50, 95])
         faults = [fault for _times, visitor in results for fault in visitor.faults]
         strangers = sum(visitor.seen != {visitor.number} for _times, visitor in results)
-        size = f"{memory(address.process, 'VmRSS'):.0f} MB" if sys.platform == "linux" else ""
+        size = f"{memory(address.process, 'VmHWM'):.0f} MB" if sys.platform == "linux" else ""
         figures = [*map(duration, (median, high, times.max())), f"{high / (lone or high):.1f}"]
         print_row([what, len(times), *figures, len(faults), strangers, size])
         return float(high)
@@ -107,14 +152,13 @@ async def main(address: Address, seconds: float) -> None:
         return await asyncio.gather(*(attend(address, n, seconds, PAUSE) for n in range(VISITORS)))
 
     list(map(own_sheet, range(VISITORS)))
-    huge = [sheet(VISITORS, 1_000_000), sheet(VISITORS, 200_000, "xlsx", more=1)]
+    huge = [sheet(VISITORS, 110_000), *heavy_works(), sheet(VISITORS, 100_000, "xlsx", more=1)]
     await attend(address, 1, seconds, 0)  # the first use of each page imports its code
     lone = report("One at a time", [await attend(address, n, seconds, 0.2) for n in range(18, 22)])
-    for what in ("Forty", "Forty again", "Forty a third time"):
-        report(what, await everyone(), lone)
-        await asyncio.sleep(LEAVING * (seconds > 60))
-    heavy = asyncio.create_task(weigh_in(address, huge))
-    report("Forty, and one with huge files", await everyone(), lone)
+    report("Forty", await everyone(), lone)
+    await asyncio.sleep(LEAVING * (seconds > 60))
+    heavy = asyncio.create_task(weigh_in(address, huge, heavy_link()))
+    report("Forty, and one who asks for too much", await everyone(), lone)
     heavy.cancel()
     with suppress(asyncio.CancelledError):
         await heavy
@@ -124,7 +168,7 @@ if __name__ == "__main__":
     random.seed(0)
     print_header(
         *("Visitors", "Actions", "Median", "95th percentile", "Slowest", "÷ a lone visitor's"),
-        *("Errors", "Saw another's data", "Memory"),
+        *("Errors", "Saw another's data", "Peak memory"),
     )
-    with serve() as server:
+    with serve([COMMAND, "classroom", "--address", "127.0.0.1"]) as server:
         asyncio.run(main(server, float(sys.argv[1]) if sys.argv[1:] else 120))

@@ -43,11 +43,12 @@ class Visitor:
         message: ForwardMsg = ForwardMsg.FromString(data)
         return message
 
-    async def run(self, *states: WidgetState, page: str | None = None) -> float:
+    async def run(self, *states: WidgetState, page: str | None = None, query: str = "") -> float:
         """Seconds until the script has ended."""
         self.page = self.page if page is None else page
         message, started = BackMsg(), time.perf_counter()
         message.rerun_script.page_name = self.page
+        message.rerun_script.query_string = query
         message.rerun_script.widget_states.widgets.extend(states)
         await self.socket.send(message.SerializeToString())
         while True:
@@ -73,6 +74,12 @@ class Visitor:
         """One of the buttons of a setting."""
         state = self._widget(name)
         state.string_array_value.data.append(title)
+        return await self.run(state)
+
+    async def choose(self, name: str, title: str) -> float:
+        """One entry of a list."""
+        state = self._widget(name)
+        state.string_value = title
         return await self.run(state)
 
     async def report(self, component: str, **states: Any) -> float:

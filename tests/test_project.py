@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris
 import core
 import make_examples
 import messages
+from core.base.display import percent
 from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
 from core.work.examples import EXAMPLES
 from environment import ROOT
@@ -55,3 +56,8 @@ def test_each_public_name_has_an_example_that_runs(name, monkeypatch):
     example = doctest.DocTestParser().get_doctest(names[name].__doc__, names, name, None, None)
     failed, tried = doctest.DocTestRunner().run(example)
     assert (failed, tried > 0) == (0, True)
+
+
+def test_only_zero_is_shown_as_zero_percent():
+    shares = (0, 2e-9, 1e-6, 0.00034, 0.001, 0.0925)
+    assert [*map(percent, shares)] == ["0.0%", "< 0.0001%", "0.0001%", "0.034%", "0.1%", "9.3%"]

@@ -9,7 +9,9 @@ from core.report.folders import OWN_ASSETS, PLOTLY_SCRIPT
 
 HERE = Path(__file__).parent
 # Scripts import one another by these names, as in "../live/dom.js".
-FOLDERS = {"paper": OWN_ASSETS} | {n: HERE / n / "assets" for n in ("keeper", "live", "report")}
+FOLDERS = {"paper": OWN_ASSETS} | {
+    n: HERE / n / "assets" for n in ("keeper", "live", "page", "report")
+}
 FILES = {
     f"{name}/{p.name}": p for name, folder in FOLDERS.items() for p in sorted(folder.iterdir())
 }
@@ -47,5 +49,6 @@ def tags() -> str:
     # plotly.js runs while the page waits for the server's first answer.
     early = (
         f"<script>window.requestIdleCallback?.(() => import('./{root()}live/index.js'))</script>"
+        f'<script type="module" src="{root()}page/index.js"></script>'
     )
     return start + "".join(map(link, FILES)) + early

@@ -13,9 +13,11 @@ from core.base.progress import listening
 from core.tables.export import EXCEL_ROWS
 from core.tables.layout.table import Table
 from core.tables.numbers import Mark
+from core.tables.titles import own_names
 from core.work.settings import STAGES, Stage
 
 from .session import Session
+from .sharing import give_way
 from .text import markdown
 
 if TYPE_CHECKING:
@@ -43,10 +45,11 @@ ENCODINGS = {
 
 def translated(callback: Callable[[], Value]) -> Callable[[], Value]:
     """Streamlit runs callbacks where the visitor's language is not yet set."""
-    chosen = language.get()
+    chosen, own = language.get(), own_names.get()
 
     def run() -> Value:
         language.set(chosen)
+        own_names.set(own)
         return callback()
 
     return run
@@ -237,6 +240,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 
     def report(share: float) -> None:
         nonlocal due
+        give_way()
         if time.monotonic() > due:
             place.progress(min(share, 1.0), label)
             due = time.monotonic() + PROGRESS_AFTER

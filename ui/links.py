@@ -5,6 +5,7 @@ import streamlit as st
 from core.base.language import Refusal, _
 from core.work.links import read_link, write_link
 
+from .components import mount, parcel
 from .keeper import current_keeper
 from .notices import show_refusal
 from .session import Session
@@ -37,4 +38,10 @@ def show_link(session: Session, path: str) -> None:
         st.caption(
             _("This link opens the page as it is now, for anyone who can reach this server.")
         )
-        st.code(f"{st.context.url}?{PARAMETER}={code}", language=None)
+        st.code(link := f"{st.context.url}?{PARAMETER}={code}", language=None)
+        words = {
+            "text": link,
+            "label": _("Copy the link"),
+            "done": _("Copied"),
+        }
+        mount("page", "copy_link", parcel(words), ())

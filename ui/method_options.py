@@ -17,6 +17,7 @@ from core.features.projections import KIND_TITLES
 from core.figures.method_sliders import OPTION_LABELS
 from core.models.gaussian.learner import COVARIANCE_TITLES
 from core.models.neighbours.learner import REDUCTION_TITLES
+from core.models.parzen.learner import WINDOW_TITLES
 from core.tables.layout.feature_guess import numeric_columns
 from core.tables.titles import column_title
 from core.work.matrices import read_value
@@ -29,7 +30,7 @@ from .text import markdown
 LISTS: dict[str, tuple[Text, Mapping[Any, object]]] = {
     "covariance": (Text("Covariance"), COVARIANCE_TITLES),
     "ddof": (Text("Divisor"), {0: "N", 1: "N − 1"}),
-    "window": (Text("Window"), {"gaussian": Text("Gaussian"), "box": Text("Box")}),
+    "window": (Text("Window"), WINDOW_TITLES),
     "width_rule": (Text("Width rule"), {"fixed": Text("Fixed h"), "sqrt": "h₁ / √N"}),
     "reduction": (Text("Rows that vote"), REDUCTION_TITLES),
     "scale": (Text("Scale"), {"none": Text("As measured"), "standard": Text("Standardised")}),

@@ -52,8 +52,9 @@ def show_menu(session: Session) -> None:
         else:
             st.caption(
                 _(
-                    "This browser keeps a copy for 30 days, so a reload loses nothing. Clear it if "
-                    "others use this computer."
+                    "This browser keeps a copy, so a reload loses nothing. It lasts up to 30 "
+                    "days, in Safari 7, so save what you need for longer. Clear it if others use "
+                    "this computer."
                 )
             )
         st.button(_("Clear this browser's copy"), on_click=switch)

@@ -1,6 +1,7 @@
 """What BayesLab adds to Streamlit's web server."""
 
 import socket
+from functools import partial
 from urllib.parse import urlparse
 
 import streamlit as st
@@ -9,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from . import assets
+from . import assets, uploads
 
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -28,6 +29,8 @@ class Front:
             app = WebSocketClose(1008)
         elif scope["type"] == "websocket":
             _send_at_once(send)
+        elif scope.get("method") == "PUT" and uploads.PATH in scope["path"]:
+            app = partial(uploads.take_upload, app)
         elif scope["type"] == "http" and name in assets.FILES:
             app = _asset(name, "gzip" in headers.get("accept-encoding", ""))
         elif scope["type"] == "http" and "text/html" in headers.get("accept", ""):

@@ -13,6 +13,7 @@ from core.analysis.edits import apply_edit
 from core.base.declared import checked
 from core.base.language import Refusal
 from core.figures.fields import Frame
+from core.work.budget import require_within_budget
 from core.work.checks import without_stale_choices
 from core.work.examples import EXAMPLES
 from core.work.history import History
@@ -21,6 +22,7 @@ from core.work.study import Study
 from core.work.work import Work
 
 from .live import reported_edits
+from .sharing import Seat, claim
 
 LASTING_SETTINGS = ("sandbox", "report")  # they outlive a change of files
 
@@ -42,6 +44,7 @@ class Session:
     history: History = field(
         default_factory=lambda: History(Work(EXAMPLES["survey"].open(), "survey"))
     )
+    seat: Seat = field(default_factory=Seat)
     refused: Refused | None = None
     problems: dict[str, Problem] = field(default_factory=dict)  # by control
     drafts: dict[object, Any] = field(default_factory=dict)  # text that is typed but not applied
@@ -71,16 +74,30 @@ class Session:
         self.refused = None
 
     def step(self, work: Work) -> None:
-        self.history.step(work._replace(study=without_stale_choices(work.study)))
-        self._forget_refusals()
+        if self._has_room(work := work._replace(study=without_stale_choices(work.study))):
+            self.history.step(work)
+            self._forget_refusals()
+
+    def _has_room(self, work: Work) -> bool:
+        """Refuses work that is past this visitor's budget, or past what the server has left."""
+        try:
+            claim(self.seat, require_within_budget(work) + self.history.size)
+        except Refusal as refusal:
+            self.refused = Refused(refusal, None)
+            return False
+        return True
 
     def undo(self) -> None:
-        self.history.undo()
-        self._forget_refusals()
+        self._travel(self.history.undo, self.history.redo)
 
     def redo(self) -> None:
-        self.history.redo()
+        self._travel(self.history.redo, self.history.undo)
+
+    def _travel(self, there: Callable[[], None], back: Callable[[], None]) -> None:
+        there()
         self._forget_refusals()
+        if not self._has_room(self.work):
+            back()
 
     def _forget_refusals(self) -> None:
         self.refused, self.problems, self._typed_priors = None, {}, []
@@ -105,6 +122,8 @@ class Session:
         """Take on new work. If `strict`, only work that can be classified."""
         if refusal := fault(work.study, lambda study: study.table):
             self.refused = Refused(refusal, work if refusal.question else None)
+        elif not self._has_room(work):
+            return
         elif strict and (refusal := fault(work.study)):
             self.refused = Refused(refusal, work)
         else:
@@ -118,6 +137,8 @@ class Session:
             works, is_first = read(), self.untouched
         except Refusal as refusal:
             self.refused = Refused(refusal, None)
+            return
+        if not self._has_room(works[-1]):
             return
         if is_first:
             self.history = History(works[0])

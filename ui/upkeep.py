@@ -18,6 +18,7 @@ from streamlit.runtime.state import SessionState
 
 from core.analysis.classification import classify
 from core.base.language import _, speaking
+from core.tables.limits import MAX_FILE_BYTES, MEGABYTE, limits
 from core.work.examples import EXAMPLES
 
 from . import assets
@@ -25,7 +26,8 @@ from . import assets
 SWEEP_SECONDS = 5
 # A rerun gives up the interpreter hundreds of times. At the default of 5 ms, each of those would
 # wait that long for another visitor's job.
-SWITCH_SECONDS = 0.0002
+# Windows waits in whole milliseconds, and would spin if that came to 0.
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 PAGE_MODULES = (
     "ui.main",
     "ui.report.compose",
@@ -38,6 +40,7 @@ PAGE_MODULES = (
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(SWITCH_SECONDS)
+    limits.file_bytes = min(st.get_option("server.maxUploadSize") * MEGABYTE, MAX_FILE_BYTES)
     _get_ready()
     threading.Thread(target=_open_browser, daemon=True).start()
     server: Any = runtime.get_instance()

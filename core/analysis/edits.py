@@ -24,6 +24,8 @@ from .estimation import estimate
 from .rules import loss_table
 from .sweeps import present, stops_of, tuning, whatever
 
+MOST_POINTS = 1000
+
 
 def points_of(study: Study) -> tuple[Point, ...]:
     """The points to classify, with values in the order of the features."""
@@ -64,6 +66,8 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
             table = loss_table(study.settings, (first, second))
             loss = float(with_loss_ratio(table, value)[1, 0])
             return _fitting(study.changed(losses={**study.settings.losses, (second, first): loss}))
+        case ["bayesian"]:
+            return _fitting(study.changed(bayesian=True))
         case ["held_rate"]:
             return _fitting(study.changed(held_rate=float(value)))
         case ["slice", feature] if isinstance(value, str) or abs(value) <= LARGEST:
@@ -110,6 +114,12 @@ def apply_edit(study: Study, target: Sequence[str], value: Any) -> Study:
         case ["lab_beliefs"] if usual := survey_lab.usual_beliefs(study):
             return study.changed(beliefs=beliefs | usual, estimated=next(iter(usual))[0])
         case ["points", *features]:
+            earlier = study.settings.points.get(tuple(sorted(features)), ())
+            if len(value) > max(MOST_POINTS, len(earlier)):
+                raise Refusal(
+                    "Up to {most:,} points are kept. For more, score a file on Evaluate.",
+                    most=MOST_POINTS,
+                )
             if not all(isinstance(x, str) or abs(x) <= LARGEST for point in value for x in point):
                 raise Refusal("A point is too far from every class to be scored. Check its values.")
             for point in value if tuple(features) == study.features else ():

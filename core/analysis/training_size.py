@@ -23,6 +23,8 @@ MOST_LAB_FEATURES = 10
 BAND = (5, 95)  # percentiles over the random splits
 
 
+USUAL_REPEATS, FEWEST_REPEATS = 200, 10
+USUAL_SCORED_ROWS = 10_000_000  # over all the splits of one size
 MOST_HELD_REPEATS = 20  # under Neyman–Pearson, each split needs a search for its threshold
 
 SPLITS: dict[Split, Text] = {
@@ -72,6 +74,11 @@ def sizes_of(study: Study) -> tuple[int, ...]:
     return study.settings.lab.sizes or tuple(np.unique(spread).tolist())
 
 
+def repeats_of(study: Study) -> int:
+    usual = min(max(USUAL_SCORED_ROWS // len(study.dataset.used), FEWEST_REPEATS), USUAL_REPEATS)
+    return study.settings.lab.repeats or usual
+
+
 def rows_of(result: Classification) -> tuple[int, int]:
     most = int(result.data.counts.min())
     return result.study.settings.lab.rows or (most // 2 + 1, most)
@@ -89,7 +96,8 @@ def protocol_title(protocol: Protocol) -> Text:
 def protocols_of(result: Classification) -> list[Protocol]:
     settings = result.study.settings
     lab = settings.lab
-    repeats = min(lab.repeats, MOST_HELD_REPEATS) if settings.rule == "hold" else lab.repeats
+    repeats = repeats_of(result.study)
+    repeats = min(repeats, MOST_HELD_REPEATS) if settings.rule == "hold" else repeats
     return [Protocol(*pair, rows_of(result), repeats, settings.seed) for pair in lab.protocols]
 
 

@@ -50,7 +50,9 @@ def digits_for(value: float, spread: float, digits: int = 6) -> int:
 
 
 def percent(share: float) -> Shown:
-    """A half rounds up, as it does in Excel and on the live plot."""
+    """A half rounds up, as it does in Excel and on the live plot. Only 0 is shown as 0.0%."""
+    if 1e-12 <= share < 0.00095:
+        return shown(f"{number(100 * share, 2) if share >= 1e-6 else '< 0.0001'}%", share, True)
     return shown(f"{100 * share + 1e-9:.1f}%", share, is_share=True)
 
 

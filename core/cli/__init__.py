@@ -2,34 +2,39 @@
 
 import locale
 import os
-import subprocess
 import sys
-from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
 from ..base.language import Refusal, _, language, language_of
-from .options import build_parser, join_negative_values
-from .output import Output, printable, write
 
-APP = Path(__file__).parents[2] / "app.py"
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Whatever stops a command, the user gets one line."""
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if not words or (words[0].startswith("--") and "." in words[0].partition("=")[0]):
-        return _start_dashboard(words)
     language.set(_language(words))
     try:
-        options = build_parser().parse_args(join_negative_values(words))
-        write(_run(options), options.json)
+        return _run(words)
     except Refusal as refusal:
-        print(f"bayeslab: {printable(_with_option(refusal))}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+        from .output import printable
+
+        message, status = printable(_with_option(refusal)), REFUSED
+    except KeyboardInterrupt:
+        message, status = _("Stopped."), INTERRUPTED
+    except MemoryError:
+        message, status = _("The memory ran out. Use fewer rows or features."), FAILED
+    except OSError as error:
+        with suppress(OSError):  # or Python would try again on its way out, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+            return 0
+        message = _("The output cannot be written: {reason}.", reason=error.strerror or str(error))
+        status = FAILED
+    print(f"bayeslab: {message}", file=sys.stderr)
+    return status
 
 
 def _with_option(refusal: Refusal) -> str:
@@ -37,17 +42,40 @@ def _with_option(refusal: Refusal) -> str:
     if refusal.small_class:
         option = f'--rename "{refusal.small_class}="'
         return _("{text} To switch the class off: {option}", text=refusal.text, option=option)
-    if refusal.question == "encoding":
-        return _("{text} To change that: {option}", text=refusal.text, option="--encoding NAME")
+    options = {
+        "encoding": "--encoding NAME",
+        "decimal": "--decimal point|comma",
+        "sheet": "--sheet NAME|*",
+        "test_classes": "--test-class LABEL=CLASS",
+    }
+    if option := options.get(refusal.question or "", ""):
+        return _("{text} To change that: {option}", text=refusal.text, option=option)
     return str(refusal)
 
 
-def _run(options: Namespace) -> Output:
-    """Each command's module is imported only now, so that the others start without it."""
-    name = options.command
+def _run(words: list[str]) -> int:
+    """Modules are imported only now, so that each command starts with no more than it needs."""
+    is_streamlits = [word.startswith("--") and "." in word.partition("=")[0] for word in words]
+    if not words or is_streamlits[0]:
+        from .dashboard import start_dashboard
+
+        return start_dashboard(words)
+
+    from .options import build_parser, join_negative_values
+    from .output import write
+
+    if words[0] == "classroom":
+        from .dashboard import start_classroom
+
+        passed = (n for n, w in enumerate(words) if is_streamlits[n] and "server.port" not in w)
+        end = next(passed, len(words))
+        return start_classroom(build_parser().parse_args(words[:end]), words[end:])
+    name = (options := build_parser().parse_args(join_negative_values(words))).command
+    if name == "classroom":
+        return _run([name, *(word for word in words if word != name)])
     module = import_module(f".{'commands' if name in ('estimate', 'classify') else name}", __name__)
-    output: Output = getattr(module, f"run_{name}")(options)
-    return output
+    write(getattr(module, f"run_{name}")(options), options.json)
+    return 0
 
 
 def _language(words: list[str]) -> str:
@@ -57,15 +85,3 @@ def _language(words: list[str]) -> str:
         return language_of(split[split.index("--lang") + 1])
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     return language_of(next(filter(None, names), locale.getlocale()[0]))
-
-
-def _start_dashboard(options: list[str]) -> int:
-    # A process of its own: there the code is imported as `core`, here as `bayeslab.core`.
-    # -P keeps the user's folder, which may hold a random.py, off the import path.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(APP), *options]
-    if os.name == "posix":
-        os.execv(sys.executable, command)
-    try:
-        return subprocess.call(command)
-    except KeyboardInterrupt:
-        return 0

@@ -7,7 +7,7 @@ from ..base.language import Refusal, _
 from ..report.contents import PRESETS
 from ..tables.formats.file import File
 from ..teach.files import KEY_TABLE, STUDENTS, as_zip, lab_files
-from ..teach.key import KEY_FILE, Key, read_key
+from ..teach.key import KEY_FILE, Key, Scheme, read_key
 from ..teach.presets import QUESTIONS
 from ..teach.roster import read_roster
 from ..teach.setting import Plan, assign, common_answers
@@ -61,11 +61,12 @@ def _write_folder(folder: Path, key: Key, test_labels: bool) -> None:
     if has_key := (folder / KEY_FILE).exists():
         old = read_key(File.open(folder / KEY_FILE))
         key = key._replace(scheme=old.scheme)
-        if old.asked != key.asked or not _handed_out(old) <= _handed_out(key):
+        if _terms(old) != _terms(key) or not _handed_out(old) <= _handed_out(key):
             raise _taken(folder)
     files = lab_files(key, test_labels)
-    if not has_key and any((folder / name).exists() for name in files):
-        raise _taken(folder)
+    for name in (name for name in files if (folder / name).exists()):
+        if not has_key or (name.endswith(".csv") and File.open(folder / name).data != files[name]):
+            raise _taken(folder)
     for name in sorted(files):  # the key first, so that a second try can complete the folder
         with writing(path := folder / name):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -73,8 +74,12 @@ def _write_folder(folder: Path, key: Key, test_labels: bool) -> None:
             write_file(path, files[name], [], True, bool)
 
 
+def _terms(key: Key) -> Key:
+    return key._replace(students=(), files=(), scheme=Scheme())
+
+
 def _handed_out(key: Key) -> set[object]:
-    return {(one.id, key.files[one.data], one.expected, key.test) for one in key.students}
+    return {(one.id, key.files[one.data]) for one in key.students}
 
 
 def _taken(folder: Path) -> Refusal:

@@ -40,7 +40,11 @@ def run_features(options: Namespace) -> Output:
         yield from understood(study, dataset)
         yield from separability(study)
         if kind == "fisher":
-            yield from projections.fisher(study) if len(dataset.classes) == 2 else ()
+            yield from (
+                projections.fisher(study)
+                if len(dataset.classes) == 2 and _tests(numbers)["wilks"]
+                else ()
+            )
             yield from discriminant_analysis(study)
         if kind != "fisher" or _tests(numbers)["wilks"] is None:
             yield from projections.axes(study.changed(axes=kind))

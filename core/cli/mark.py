@@ -98,7 +98,7 @@ def _data(marks: Marks) -> dict[str, Any]:
     return {
         "students": [_student(marks, one) for one in marks.students],
         "unknown": [row.id for row in marks.collected.unknown],
-        "repeated": [row.id for row in marks.collected.repeated],
+        "repeated": [row.id for row, _counted in marks.collected.repeated],
         "absent": marks.absent,
         "slips": [{"cause": str(c), "students": s, "answers": a} for c, s, a in marks.slips],
         "remarks": [*map(str, facts(marks))],

@@ -15,7 +15,8 @@ from ..models.parzen.learner import WidthRule
 from ..models.parzen.sums import Window
 from ..models.prepared import Scale
 from ..tables.layout.table import Layout
-from ..work.settings import Lab, Section, Settings
+from ..tables.limits import USUAL_TOTAL_MB
+from ..work.settings import Section, Settings
 from .parser import Parser
 
 
@@ -52,9 +53,8 @@ def build_parser() -> argparse.ArgumentParser:
     add(
         "--repeats",
         type=int,
-        default=Lab().repeats,
         metavar="N",
-        help=_("random splits; 200 by default"),
+        help=_("random splits; by default 200, or fewer above 50,000 rows"),
     )
 
     features = _command(commands, "features", _("projections, and discriminant analysis"))
@@ -99,6 +99,7 @@ def build_parser() -> argparse.ArgumentParser:
     assign = _command(commands, "assign", _("set a lab, with a sample for each student"))
     _assign_options(assign)
     _mark_options(commands)
+    _classroom_options(commands)
 
     for command in (estimate, report):
         add = command.general.add_argument
@@ -183,6 +184,19 @@ def _mark_options(commands: "argparse._SubParsersAction[Parser]") -> None:
         ("--override", "ID:QUESTION=POINTS", _("set one mark yourself")),
     ):
         add(option, nargs="+", action="extend", default=[], metavar=form, help=text)
+
+
+def _classroom_options(commands: "argparse._SubParsersAction[Parser]") -> None:
+    summary = _("serve the dashboard to a class, within safe limits")
+    add = commands.add_parser("classroom", help=summary, description=summary).general.add_argument
+    add("--lang", choices=LANGUAGES, help=_("the language of the output"))
+    add("--address", metavar="ADDRESS", help=_("this computer's address; by default it is found"))
+    add("--port", "--server.port", type=int, default=8501, metavar="N", help=_("8501 by default"))
+    for option, usual, text in (
+        ("--visitor-memory", 200, _("for each visitor; 200 by default")),
+        ("--total-memory", USUAL_TOTAL_MB, _("for all visitors; 1200 by default")),
+    ):
+        add(option, type=int, default=usual, metavar="MB", help=text)
 
 
 def _bare_command(

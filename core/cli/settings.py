@@ -42,7 +42,8 @@ def with_options(study: Study, options: argparse.Namespace) -> Study:
     if tests := getattr(options, "test", ()):
         study = study.tested_on(opened(tests))
     settings = study.settings
-    meanings = dict(pair(word, "LABEL=CLASS") for word in getattr(options, "test_class", ()))
+    labels = (pair(word, "LABEL=CLASS") for word in getattr(options, "test_class", ()))
+    meanings = {label: name or None for label, name in labels}
     study = study.changed(
         reading=replace(
             settings.reading, **given("sheet", "header_row", "decimal", "encoding", "layout")

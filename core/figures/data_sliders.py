@@ -19,6 +19,7 @@ from ..models.classifier import Classifier
 from ..models.contest import Contest
 from ..models.gaussian.bayesian import MeanPriors
 from ..models.gaussian.forms import Forms
+from ..models.gaussian.learner import Gaussian
 from ..models.gaussian.model import Model
 from ..models.gaussian.quadratic import Ratio
 from ..models.gaussian.theory import class_errors, holding_losses
@@ -218,7 +219,11 @@ class DataSliders(ModelSliders):
 
     def _mean_priors(self) -> list[Spec]:
         if not (priors := self.result.mean_priors):
-            return []
+            hint = scene.note(_("Drag a prior mean and a prior variance, and watch the boundary."))
+            offer = scene.section(
+                _("Mean priors"), [hint], [scene.button(_("Show the sliders"), "bayesian")]
+            )
+            return [offer] if isinstance(self.result.learner, Gaussian) else []
         buttons = [
             scene.button(_("Weak default"), "default_beliefs", *self.features),
             scene.button(_("Strong, at the sample means"), "strong_beliefs", *self.features),

@@ -196,7 +196,7 @@ def _figure(
         key_entry(_("Predictive"), yaxis=rows[0], line={"dash": "dash"}),
         key_entry(_("Prior"), line={"dash": "dot"}, **below),
         key_entry(_("Likelihood"), line={"dash": "dash"}, **below),
-        key_entry(_("Posterior"), **below),
+        key_entry(_("Posterior of the mean"), **below),
     ]
     bottom, top = HISTOGRAMS
     height = (top - bottom) / len(rows)

@@ -32,6 +32,14 @@ from .style import (
     look,
 )
 
+# On a narrow screen, the two panels stand one above the other.
+STACKED = {
+    "xaxis": {"domain": [0, 1]},
+    "xaxis2": {"domain": [0, 1]},
+    "yaxis": {"domain": [0.63, 1]},
+    "yaxis2": {"domain": [0, 0.35]},
+    "legend2": {"x": 0, "y": 0.35, "font": {"size": 11}},
+}
 MOST_ROC_POINTS = 1000
 PERCENT = {"tickformat": ".1~%"}
 
@@ -156,6 +164,7 @@ def roc_scene(result: Classification, rows: Scored, index: int) -> Spec:
     key = f"prior.{index}"
     now = {label: track[0] for label, track in rates(np.zeros(1)).items()}
     return scene.still(chart, area, (name, result.data.features)) | {
+        "narrow": STACKED,
         "values": scene.plain(now | {key: model.priors[index]}),
         "panel": [
             scene.section(_("Class prior"), [scene.prior_slider(index, name, tracks), *readouts])

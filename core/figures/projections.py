@@ -22,7 +22,7 @@ MOST_ARROWS = 3
 def scree(found: Projected) -> Spec:
     shares = found.shares[:MOST_BARS]
     places = list(range(1, len(shares) + 1))
-    bars = {"type": "bar", "x": places, "y": shares.tolist(), "name": _("Share")}
+    bars = {"type": "bar", "x": places, "y": shares.tolist(), "name": _("Share explained")}
     dots = {"mode": "lines+markers", "hoverinfo": "x+y", "showlegend": True}
     traces = [
         bars | {"marker": {"color": look(1).colour}},

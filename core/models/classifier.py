@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, frozen, require_finite
 from ..base.language import Refusal
 from ..base.lazy import lazy
+from ..base.progress import each
 from ..stats.inputs import Names, read_points, wrong_size
 from ..stats.levels import Levels
 from ..stats.losses import checked_losses, decide, log_stakes, regrets
@@ -130,7 +131,8 @@ class Classifier:
         )
         if self.likelihoods.cuts_own_blocks:
             size = OWN_BLOCK_VALUES // count
-        for start in range(0, len(points), size):
+        starts = range(0, len(points), size)
+        for start in each(starts) if len(starts) > 1 else starts:
             rows = slice(start, start + size)
             with np.errstate(over="ignore", invalid="ignore"):
                 scores = self.likelihoods.log_densities(points[rows]).T

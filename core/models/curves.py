@@ -187,7 +187,7 @@ def _mistakes(
     """How many of one class's tested rows each fit gets wrong; shape (sets of priors, fits)."""
     counts = np.empty((len(log_priors), len(tested)), dtype=np.intp)
     together = max(BLOCK_VALUES // (log_priors.shape[1] * points.size), 1)
-    for start in range(0, len(tested), together):
+    for start in each(range(0, len(tested), together)):
         part = slice(start, start + together)
         likelihoods = fits.log_densities(part, points)  # (fits, k, n)
         for place, logs in enumerate(log_priors):

@@ -36,8 +36,9 @@ def as_function(model: Portable) -> bytes:
         }
         steps.append("for column, terms in LEVELS.items():")
         steps.append(
-            "    scores += [terms.get(str(level), terms[None]) for level in rows[:, column]]"
+            '    names = [f"{v:.15g}" if isinstance(v, float) else str(v) for v in rows[:, column]]'
         )
+        steps.append("    scores += [terms.get(name, terms[None]) for name in names]")
     steps += [
         "if not np.isfinite(scores).all():",
         f"    raise ValueError({_('A row has a value that cannot be scored.')!r})",

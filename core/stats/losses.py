@@ -54,6 +54,8 @@ def log_stakes(losses: Floats) -> Floats | None:
 def decide(scores: Floats, losses: Floats | None) -> Integers:
     """The class of least risk, from log joint probabilities of shape (k, n)."""
     merits = scores if losses is None else -regrets(losses) @ np.exp(scores - scores.max(axis=0))
+    if len(merits) == 2:  # many times quicker than argmax across rows
+        return np.asarray(merits[1] > merits[0], dtype=np.intp)
     decisions: Integers = merits.argmax(axis=0)
     return decisions
 

@@ -16,11 +16,13 @@ from .roster import (
     Line,
     id_column,
     id_key,
+    is_counter,
     lines_of,
     read_sheets,
 )
 
 MOST_LINES = 3 * MOST_STUDENTS  # students hand in again
+COUNTER_WEIGHT = 0.6
 
 
 class Handed(NamedTuple):
@@ -39,7 +41,7 @@ class Handed(NamedTuple):
 class Collected(NamedTuple):
     latest: dict[str, Handed]  # by the roster's id
     unknown: list[Handed]
-    repeated: list[Handed]  # the rows that a later one replaces
+    repeated: list[tuple[Handed, Handed]]  # a row that does not count, and the one that does
     faults: list[Text]  # of the files that could not be used
 
 
@@ -58,14 +60,18 @@ def collect(key: Key, files: Sequence[File]) -> Collected:
             found.faults.append(refusal.text)
             continue
         for row in rows:
-            typed = id_key(row.id)
-            if (student := students.get(typed) or students.get(_as_number(typed))) is None:
+            if (student := _student(students, row.id)) is None:
                 found.unknown.append(row)
-                continue
-            if student in found.latest:
-                found.repeated.append(found.latest[student])
-            found.latest[student] = row
+            elif (earlier := found.latest.setdefault(student, row)) is not row:
+                # Someone who types into the wrong row must not displace that student's own file.
+                stays = _is_named(student, earlier.file) and not _is_named(student, row.file)
+                found.latest[student], lost = (earlier, row) if stays else (row, earlier)
+                found.repeated.append((lost, found.latest[student]))
     return found
+
+
+def _is_named(student: str, file: str) -> bool:
+    return bool(re.search(rf"(?<![0-9]){re.escape(id_key(student))}(?![0-9])", id_key(file)))
 
 
 def _as_number(key: str) -> str:
@@ -106,8 +112,25 @@ def _read(key: Key, file: File) -> list[Handed]:
             question=key.asked[twice[0]].name,
         )
     others = [cell if p is None else "" for cell, p in zip(lines[at].cells, places, strict=True)]
-    column = id_column(others) or 0
+    spare = [j for j, place in enumerate(places) if place is None]
+    column = _ids_in(key, lines[at + 1 :], spare, id_column(others) or 0)
     return list(_rows(key, file, lines[at + 1 :], places, column))
+
+
+def _ids_in(key: Key, lines: Sequence[Line], columns: Sequence[int], headed: int) -> int:
+    """The column that holds the most of the roster's ids. A form's own row numbers count less."""
+    students = _spellings(key)
+
+    def merit(column: int) -> tuple[float, bool]:
+        cells = [row[column] for _number, row in lines]
+        found = {_student(students, cell) for cell in cells} - {None}
+        return len(found) * (COUNTER_WEIGHT if is_counter(cells) else 1), column == headed
+
+    return max(columns, key=merit, default=headed)
+
+
+def _student(students: dict[str, str], typed: str) -> str | None:
+    return students.get(id_key(typed)) or students.get(_as_number(id_key(typed)))
 
 
 def _rows(

@@ -20,13 +20,21 @@ def half_unit(value: float, digits: int) -> float:
     return 0.5 * 10.0 ** (math.floor(math.log10(abs(value))) + 1 - digits) if value else 0.0
 
 
+def leeway(entry: Digits) -> float:
+    """A unit in the last digit, which may have been cut off. In 3710, that digit is the 1."""
+    zeros = 0
+    if entry.reach == 0.5:
+        zeros = len(whole := f"{entry.value:.0f}") - len(whole.rstrip("0")) if entry.value else 0
+    return 2 * entry.reach * 10.0**zeros
+
+
 class Answer(NamedTuple):
     typed: Typed
     digits: int  # the fewest that are asked for
     is_share: bool
 
     def held_to(self, value: Value) -> Typed:
-        """Missing digits count as zeros, which Excel drops. A last digit may be cut off."""
+        """Missing digits count as zeros, which Excel drops."""
         pairs = self.typed.beside(value)
         sizes = [abs(d.value if self.typed.freedom == "scale" else v) for d, v in pairs]
         least = max(SMALLEST_ENTRY * max(sizes, default=0), 1e-12)
@@ -34,7 +42,7 @@ class Answer(NamedTuple):
         for (entry, _value), size in zip(pairs, sizes, strict=True):
             asked = max(half_unit(size, self.digits), SHARE_REACH if self.is_share else least)
             finest = half_unit(size, MOST_DIGITS)
-            entries.append(Digits(entry.value, min(max(2 * entry.reach, finest), asked)))
+            entries.append(Digits(entry.value, min(max(leeway(entry), finest), asked)))
         return self.typed._replace(entries=entries)
 
     def equals(self, value: Value) -> bool:
@@ -78,6 +86,8 @@ def chance_of_cause(
 
     Wrong answers are taken to lie as far from the right one as the class's do, or as this one does.
     """
+    if not any(entry.value for entry in answer.typed.entries):  # people guess 0
+        return 1
     gaps = np.abs(np.subtract(cause.value, every[0].value)).ravel()
     rivals = {
         tuple(f"{entry:.9g}" for entry in entries_of(one.value))

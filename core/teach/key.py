@@ -16,7 +16,7 @@ from ..base.declared import Within, checked
 from ..base.language import Refusal
 from ..base.plain import to_plain
 from ..tables.formats.file import ZIP, File
-from ..tables.limits import MEGABYTE
+from ..tables.limits import MEGABYTE, limits
 from ..work.checks import DAMAGE
 from ..work.settings import Settings
 from ..work.study import Study
@@ -57,6 +57,14 @@ class Scheme:
     credits: Mapping[str, Credit] = field(default_factory=dict)  # the share that a cause earns
     credit: Credit = USUAL_CREDIT  # for any other cause
     overrides: Mapping[tuple[str, str], Points] = field(default_factory=dict)  # by id and question
+
+    def overlaid(self, later: "Scheme") -> "Scheme":
+        return Scheme(
+            {**self.points, **later.points},
+            {**self.credits, **later.credits},
+            self.credit,
+            {**self.overrides, **later.overrides},
+        )
 
 
 class Key(NamedTuple):
@@ -111,7 +119,7 @@ def _unzipped(data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         [name] = (name for name in archive.namelist() if name.endswith("key.json"))
         with archive.open(name) as member:
-            return member.read(MOST_KEY_BYTES)
+            return member.read(min(MOST_KEY_BYTES, limits.budget // 10))
 
 
 def _check(key: Key) -> None:

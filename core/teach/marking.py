@@ -19,10 +19,10 @@ from ..base.progress import each
 from ..work.opening import Source, opened
 from ..work.study import Study
 from .answers import Collected, collect
-from .judging import Answer, chance_of_cause, spans_of
+from .judging import Answer, chance_of_cause, leeway, spans_of
 from .key import Key, Scheme, Student
 
-MOST_CHANCE = 0.1  # that a cause fits a wrong answer by luck
+MOST_CHANCE = 0.05  # that a cause fits a wrong answer by luck
 MOST_MATCH_CHANCE = 0.02  # that a student's wrong answers fit anyone else's key by luck
 
 Status: TypeAlias = Literal["right", "explained", "wrong", "missing"]
@@ -198,7 +198,7 @@ class _Marker:
         for place, answer in misses.items():
             first, near = answer.typed.entries[0], np.ones(len(students), dtype=bool)
             if answer.typed.freedom == "none":
-                reach = 2 * first.reach + 1e-5 * abs(first.value)
+                reach = leeway(first) + 1e-5 * abs(first.value)
                 near = np.abs(self._firsts[:, place] - first.value) <= reach
             same = [
                 i

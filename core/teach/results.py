@@ -38,8 +38,11 @@ def facts(marks: Marks) -> list[Text]:
     for text, items in (
         (Text("Not on the roster: {ids}."), [row.place for row in found.unknown]),
         (
-            Text("Handed in again, so the later row counts in place of: {ids}."),
-            [row.place for row in found.repeated],
+            Text("Handed in more than once: {ids}."),
+            [
+                Text("{first} counts, not {second}", first=b.place, second=a.place)
+                for a, b in found.repeated
+            ],
         ),
         (Text("Nothing handed in: {ids}."), marks.absent),
     ):

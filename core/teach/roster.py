@@ -8,8 +8,10 @@ from typing import NamedTuple
 from ..base.language import Refusal
 from ..tables.cells import NUMBER
 from ..tables.formats import read_grids
+from ..tables.formats.delimited import read_delimited
 from ..tables.formats.file import File
 from ..tables.formats.grid import Grid
+from ..tables.formats.text import as_utf_8
 from ..tables.limits import MEGABYTE
 from ..tables.vocabulary import fold
 
@@ -22,7 +24,7 @@ EXCEL_EXACT_BELOW = 1e15
 
 # The headers that mark a column of ids, the surest first.
 _ID_HEADERS = (
-    r"学号|學號|学籍号|考号|student.?(?:id|no|number|code)|matric|(?:^|\W)(?:sid|roll.?(?:no|number))\b",
+    r"学.?号|學號|考号|reg\w*\W*(?:no|number)|your.?id|student.?(?:id|no|number|code)|matric|(?:^|\W)(?:sid|roll.?(?:no|number))\b",
     r"^(?:id|id.?number|ids|user.?(?:name|id)|login|账号|用户名)$",
     r"^(?:students?|学生|(?:full |student )?name|姓名|e-?mail(?: address)?|邮箱)$",
     r"^(?:编号|no\.?|number)$",
@@ -45,9 +47,21 @@ def read_sheets(file: File) -> list[Grid]:
             file=file.name,
             limit=MOST_SHEET_BYTES // MEGABYTE,
         )
-    if not (grids := [grid for grid in read_grids(file) if grid.columns and len(grid.rows)]):
+    if not (
+        grids := [
+            _recut(file, grid) for grid in read_grids(file) if grid.columns and len(grid.rows)
+        ]
+    ):
         raise Refusal("{file} has no rows. Choose the sheet that lists the ids.", file=file.name)
     return grids
+
+
+def _recut(file: File, grid: Grid) -> Grid:
+    """A vector's spaces or semicolons can outnumber the delimiter, which follows the id."""
+    first = re.search("[\t,;]", grid.lines.get(0, ""))
+    if not first or first[0] == grid.delimiter:
+        return grid
+    return read_delimited(file.name, as_utf_8(file, grid.encoding)[0], first[0])
 
 
 def lines_of(file: File, grid: Grid, most: int) -> list[Line]:
@@ -120,10 +134,25 @@ def read_roster(file: File) -> tuple[str, ...]:
 def _below_header(lines: list[Line]) -> tuple[int, list[Line]]:
     for place, line in enumerate(lines[:TITLE_ROWS]):
         if (column := id_column(line.cells)) is not None:
-            return column, lines[place + 1 :]
+            below = lines[place + 1 :]
+            coded = [j for j in range(len(line.cells)) if _are_codes([row[j] for _n, row in below])]
+            is_sure = re.search(_ID_HEADERS[0], fold(line.cells[column])) or column in coded
+            return column if is_sure or not coded else coded[0], below
     # Any other header is known by having no digit, above ids that all have one.
     first, *rest = (bool(re.search(r"\d", line.cells[0])) for line in lines)
     return 0, lines[1:] if rest and all(rest) and not first else lines
+
+
+def is_counter(cells: Sequence[str]) -> bool:
+    """Whether a column just numbers its rows, as rosters and forms do."""
+    return list(cells) == [str(number) for number in range(1, len(cells) + 1)]
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    """Whether they could be ids under any header: distinct, and with three digits or more."""
+    return len(set(cells)) == len(cells) and all(
+        re.fullmatch(r"[A-Za-z]*\d{3,}\w*", c) for c in cells
+    )
 
 
 def file_stem(student: str) -> str:

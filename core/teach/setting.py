@@ -16,6 +16,7 @@ from ..base.display import number
 from ..base.language import Refusal, Text
 from ..base.progress import each
 from ..models.parzen.learner import Parzen
+from ..tables.limits import limits
 from ..work.checks import without_stale_choices
 from ..work.settings import LARGEST_SEED, Settings
 from ..work.study import Study
@@ -108,7 +109,13 @@ def _asked(study: Study, plan: Plan) -> tuple[Asked, ...]:
                 "{question} needs a test file with labels. Add one, or remove the question.",
                 question=str(given),
             )
-        read_question(study, str(question))  # the data may have changed since it was chosen
+        try:
+            read_question(study, str(question))
+        except Refusal as refusal:
+            raise Refusal(
+                "The question {title} no longer fits the data. Remove it, and add it again.",
+                title=question.title,
+            ) from refusal
         asked[question] = Asked(str(given).strip(), question)
     return tuple(asked.values())
 
@@ -124,12 +131,12 @@ def _source(study: Study, plan: Plan, asked: Sequence[Asked]) -> Source:
 def _check_size(source: Source, students: Sequence[str], plan: Plan) -> None:
     if not 0 < len({*map(id_key, students)} - {""}) == len(students) <= MOST_STUDENTS:
         raise Refusal("Give from 1 to {most:,} ids, each of them once.", most=MOST_STUDENTS)
-    cells = source.sample(random_for(0, ""))
-    if len(cells) * len(cells[0]) * (1 if plan.same_file else len(students)) > MOST_CELLS:
+    cells, most = source.sample(random_for(0, "")), min(MOST_CELLS, limits.cells)
+    if len(cells) * len(cells[0]) * (1 if plan.same_file else len(students)) > most:
         raise Refusal(
             "The students' files would hold more than {most:,} cells together. Use fewer rows or "
             "columns.",
-            most=MOST_CELLS,
+            most=most,
         )
 
 

@@ -6,6 +6,7 @@ from ..analysis.rules import held_class
 from ..base.display import number
 from ..base.language import Text, _, language
 from ..features.projections import KIND_TITLES
+from ..models.logistic import RIDGE
 from ..report.document import Document, numbered
 from ..tables.titles import class_title, column_title
 from ..topics.blocks import Blocks, Formula, Heading, Paragraph, Summary, Table, said
@@ -95,6 +96,14 @@ def _conventions(study: Study) -> Blocks:
     if numeric := [column_title(name) for name in study.numeric(study.features)]:
         yield from said(result.learner.core.about.filled(features=numeric))
     yield from map(Formula, result.learner.formulas())
+    if settings.method == "logistic":
+        yield Paragraph(
+            _(
+                "There is no penalty, unless a plane separates some of your classes completely. "
+                "Then use a ridge of λ = {ridge} on the standardised slopes.",
+                ridge=RIDGE,
+            )
+        )
     if settings.rule == "risk" and result.model.losses is not None:
         yield loss_table(result.data.classes, result.model.losses)
     if settings.rule == "hold":

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..analysis.classification import classify
+from ..analysis.discriminant import measured
 from ..analysis.estimation import mentioned_columns
 from ..analysis.sweeps import stops_of, value_of
 from ..base.display import number, percent, shown, whole
@@ -17,6 +18,8 @@ from ..figures.data import class_shares, scatter_matrix
 from ..figures.method_sliders import OPTION_LABELS
 from ..models.gaussian.learner import COVARIANCE_TITLES, divisor
 from ..models.methods import METHODS
+from ..models.neighbours.learner import REDUCTION_TITLES
+from ..models.parzen.learner import WINDOW_TITLES
 from ..models.prepared import NO_NUMBERS
 from ..tables import export
 from ..tables.cleaning.dataset import Dataset, Note
@@ -163,6 +166,16 @@ def model_choices(study: Study) -> dict[str, str]:
             for option, label in OPTION_LABELS.items()
             if (value := _option(study, option)) is not None
         },
+        _("Window"): "window" in options and str(WINDOW_TITLES[settings.window]),
+        _("Width rule"): "width_rule" in options and settings.width_rule != "fixed" and "h₁/√N",
+        **(
+            {
+                _("Neighbours"): number(settings.k),
+                _("Rows that vote"): str(REDUCTION_TITLES[settings.reduction]),
+            }
+            if "reduction" in options
+            else {}
+        ),
         _("Logarithm"): bool(logged) and _("{text}", text=logged),
         _("Scale"): settings.scale != "none" and _("Standardised"),
         _("Divisor"): divisor(settings.ddof),
@@ -170,6 +183,7 @@ def model_choices(study: Study) -> dict[str, str]:
         if isinstance(settings.priors, str)
         else _("Set by hand"),
         _("Projection"): settings.project and str(KIND_TITLES[settings.project]),
+        _("Rank"): _rank(study),
         _("Covariance"): "covariance" in options and str(COVARIANCE_TITLES[settings.covariance]),
         _("Shrinkage"): "shrinkage" in options
         and settings.shrinkage
@@ -198,6 +212,13 @@ def conventions(study: Study) -> Blocks:
     }
     body = [[name, choice] for name, choice in choices.items()]
     yield Table(_("Conventions"), Summary([_("Matter"), _("Choice")], body, 2))
+
+
+def _rank(study: Study) -> str | None:
+    with suppress(Refusal):
+        if (kind := study.settings.project) and study.numeric(study.features):
+            return number(study.settings.rank or measured(study).projected(kind).rank)
+    return None
 
 
 def _option(study: Study, option: str) -> float | None:

@@ -165,7 +165,7 @@ def _canonical(numbers: Measured, found: Projected) -> Blocks:
     header = [
         _("Function"),
         _("Eigenvalue"),
-        _("Share"),
+        _("Share explained"),
         _("Cumulative share"),
         _("Canonical correlation"),
     ]

@@ -6,15 +6,17 @@ from functools import partial
 import numpy as np
 
 from ..analysis.classification import Classification, classify
-from ..analysis.edits import points_of
+from ..analysis.edits import MOST_POINTS, points_of
 from ..base.display import Joined, joined, number, subscript
 from ..base.language import _
+from ..base.progress import each
 from ..models.gaussian.model import ATYPICAL_BELOW, FAR_FROM_ALL
+from ..tables.export import Rows
 from ..tables.titles import class_title
 from ..work.settings import Point
 from ..work.study import Study
 from . import formulas
-from .blocks import Blocks, Formula, Paragraph, Summary, Table, Working
+from .blocks import Blocks, Formula, Paragraph, Summary, Table, Working, first_rows
 from .classifier import MOST_WORKED_CLASSES, numbered_classes
 
 MOST_WORKED_POINTS = 6
@@ -25,12 +27,24 @@ def points(study: Study, chosen: Sequence[Point] = ()) -> Blocks:
     if not chosen:
         yield Paragraph(_("No point was classified."))
         return
+    every, chosen = chosen, chosen[:MOST_POINTS]
     yield Working(partial(_worked, result, chosen))
-    yield Table(_("The classified points"), verdicts(result, chosen))
+    first = verdicts(result, every[: MOST_POINTS + 1])
+    if len(every) > MOST_POINTS:
+        whole = partial(_all_cells, result, every)
+        yield from first_rows(_("The classified points"), first, MOST_POINTS, whole)
+    else:
+        yield Table(_("The classified points"), first)
     for point, case in zip(chosen[:MOST_WORKED_POINTS], result.data.coded(chosen), strict=False):
         if sentences := result.model.likelihoods.account(case, result.titles).sentences:
             cell = point_cell(result.data.features, point)
             yield Paragraph(" ".join([cell, *map(str, sentences)]), "note")
+
+
+def _all_cells(result: Classification, chosen: Sequence[Point]) -> Rows:
+    for start in each(range(0, len(chosen), MOST_POINTS)):
+        part = verdicts(result, chosen[start : start + MOST_POINTS])
+        yield from part.rows if start else part.cells()
 
 
 def _worked(result: Classification, chosen: Sequence[Point]) -> Blocks:

@@ -158,7 +158,13 @@ def axes(study: Study) -> Blocks:
         [name, *(number(v, 8) for v in (value, *merit)), percent(share), percent(total)]
         for name, value, share, total, *merit in figures
     ]
-    header = [_("Axis"), _("Eigenvalue"), *["J"] * len(merits), _("Share"), _("Cumulative share")]
+    header = [
+        _("Axis"),
+        _("Eigenvalue"),
+        *["J"] * len(merits),
+        _("Share explained"),
+        _("Cumulative share"),
+    ]
     yield Table(f"{KIND_TITLES[kind]}", Summary(header, rows))
     yield Figure(_("Scree plot"), partial(scree, found), 240, "beside")
     yield loadings(numbers, every._replace(rank=min(every.rank, MOST_WRITTEN_AXES)))

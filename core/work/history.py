@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..tables.limits import MEGABYTE
+from ..tables.limits import MEGABYTE, limits
 from .work import Work
 
 MOST_STEPS = 100
@@ -52,6 +52,11 @@ class History:
                 seen |= work.own_files
         return found
 
+    @property
+    def size(self) -> int:
+        """The bytes of the files that earlier steps had open."""
+        return sum({id(f.data): len(f.data) for work in self.past for f in work.files}.values())
+
     def _revived(self, work: Work) -> Work:
         """On the same files, the tables that are already read serve again."""
         now, study = self.present.study, work.study
@@ -63,10 +68,7 @@ class History:
         """The oldest steps go first, but never the last one, nor the way back to own data."""
         own = set(map(id, self.own_works))
 
-        def size() -> int:
-            return sum({id(f.data): len(f.data) for work in self.past for f in work.files}.values())
-
-        while len(self.past) > MOST_STEPS or size() > MOST_BYTES:
+        while len(self.past) > MOST_STEPS or self.size > limits.scaled(MOST_BYTES):
             spare = [place for place, work in enumerate(self.past[:-1]) if id(work) not in own]
             if not spare:
                 break

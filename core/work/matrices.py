@@ -12,17 +12,24 @@ MOST_CHARACTERS = 20_000
 MOST_SIZE = 100
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-_PLAIN = str.maketrans("，；（）［］【】−–＊", ",;()[][]--*")
+_PLAIN = str.maketrans("，；（）［］【】−–＊×·", ",;()[][]--***")
 
 
-def read_matrix(text: str) -> Floats:
-    """Always two-dimensional. Also reads fractions, `eye(n)`, `diag(...)` and a leading factor."""
+def read_matrix(text: str, size: int = 1) -> Floats:
+    """Always two-dimensional.
+
+    Also reads fractions, `eye(n)`, `diag(...)`, a factor, `^T`, and `I`, which has this `size`.
+    """
     plain = text[:MOST_CHARACTERS].lower().translate(_PLAIN)
     plain = re.sub(r",\s*dtype=[\w.]+|np\.|numpy\.|array|matrix|\.\.\.", "", plain)
     plain = re.sub(r"^\s*(?:>>)?\s*[\w.]+\s*=", "", plain).strip().rstrip(";").strip()
-    factor = 1.0
-    if match := re.match(rf"({_NUMBER})\s*\*", plain):  # also how MATLAB prints large values
-        factor, plain = float(match[1]), plain[match.end() :].strip()
+    plain, factor = re.sub(r"(\^\{?t\}?|\.t|ᵀ|(?<=[)\]])t)$", "", plain), 1.0
+    if match := re.fullmatch(rf"(.*[)\]i])\s*([*/])\s*({_NUMBER})", plain):
+        plain, factor = match[1], read_value(match[3] if match[2] == "*" else f"1/{match[3]}")
+    if match := re.match(rf"({_NUMBER})\s*(\*|(?=i$))", plain):  # as MATLAB prints large values
+        factor, plain = factor * float(match[1]), plain[match.end() :].strip()
+    if plain == "i":
+        return factor * np.eye(size)
     if match := re.fullmatch(r"(eye|identity|zeros|ones)\((?:1,\s*)?(\d{1,2})(?:,\s*1)?\)", plain):
         size = int(match[2])
         return factor * (

@@ -18,7 +18,7 @@ from ..stats.losses import with_loss_ratio
 from ..stats.priors import with_prior
 from ..tables.cleaning.labelled import Cleaning
 from ..tables.formats.file import File
-from ..tables.limits import MAX_ROWS
+from ..tables.limits import MAX_ROWS, limits
 from .matrices import read_matrix
 from .settings import Drawn, Sandbox, Settings
 from .study import Study
@@ -110,9 +110,9 @@ def typed(
     """From text. Classes without a prior share what the others leave."""
     names = class_names(len(means))
 
-    def read(name: str, what: Text, text: str) -> Floats:
+    def read(name: str, what: Text, text: str, size: int = 1) -> Floats:
         try:
-            return read_matrix(text)
+            return read_matrix(text, size)
         except Refusal as refusal:
             raise Refusal(
                 "The {what} of class {name}: {reason}", what=what, name=name, reason=refusal.text
@@ -120,7 +120,8 @@ def typed(
 
     vectors = [read(name, Text("mean"), text) for name, text in zip(names, means, strict=True)]
     matrices = [
-        read(name, Text("covariance"), text) for name, text in zip(names, covariances, strict=True)
+        read(name, Text("covariance"), text, vectors[0].size)
+        for name, text in zip(names, covariances, strict=True)
     ]
     shares = {
         name: read(name, Text("prior"), text)
@@ -197,7 +198,7 @@ def sampled(drawn: Drawn) -> Study:
     import pyarrow.csv
 
     model, features = model_of(drawn.truth), feature_names(drawn.truth)
-    most = min(MAX_ROWS, MOST_SAMPLE_VALUES // len(features))
+    most = min(MAX_ROWS, limits.scaled(MOST_SAMPLE_VALUES) // len(features))
     if not 4 <= drawn.rows <= most or drawn.seed < 0:
         raise Refusal("Give a whole number from {least} to {most}.", least=4, most=most)
     random = np.random.default_rng(drawn.seed)

@@ -29,6 +29,7 @@ VERSION = 2
 SUFFIX = ".bayeslab"
 MOST_BYTES = MAX_FILE_BYTES - 2 * MEGABYTE  # of data; the saved file must still be one to upload
 MOST_CONTENTS_BYTES = 50 * MEGABYTE
+MOST_KEPT_FILES = 3  # of the largest size, in a browser's copy
 
 
 class Entry(NamedTuple):
@@ -47,8 +48,8 @@ class Contents(NamedTuple):
     earlier: tuple["Contents", ...] = ()
 
 
-def is_too_large(*works: Work) -> bool:
-    return sum(len(file.data) for work in works for file in work.files) > MOST_BYTES
+def is_too_large(*works: Work, most: int = MOST_BYTES) -> bool:
+    return sum(len(file.data) for work in works for file in work.files) > most
 
 
 def check_size(*works: Work) -> None:
@@ -107,11 +108,14 @@ def read_work(file: File) -> Work:
 
 def read_works(file: File, contents: bytes | None = None) -> list[Work]:
     """The earliest first. A browser keeps `contents` apart from the data, as they change often."""
-    check_file_size(file.name, len(file.data))
+    check_file_size(file.name, len(file.data), MOST_KEPT_FILES if contents else 1)
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             if archive.getinfo(SAVED_WORK).file_size > MOST_CONTENTS_BYTES:
                 raise ValueError(file.name)
+            check_file_size(
+                SAVED_WORK, len(contents or b"") or archive.getinfo(SAVED_WORK).file_size
+            )
             return _unpacked(file.name, archive, json.loads(contents or archive.read(SAVED_WORK)))
     except Refusal as refusal:
         raise Refusal(
@@ -135,11 +139,14 @@ def _unpacked(name: str, archive: zipfile.ZipFile, plain: dict[str, Any]) -> lis
             known=VERSION,
         )
     latest: Contents = checked(Contents, migrated_json(plain) if version == 1 else plain, "")
-    works = []
+    works, unpacked = [], 0
     for contents in (*latest.earlier, latest):
         groups = (contents.files, contents.test_files, contents.unlabelled_files)
         entries = [entry for group in groups for entry in group]
-        check_unpacked_size(name, sum(archive.getinfo(e.member).file_size for e in entries))
+        unpacked += sum(archive.getinfo(entry.member).file_size for entry in entries)
+        check_unpacked_size(name, unpacked)
+        for entry in entries:
+            check_file_size(entry.name, archive.getinfo(entry.member).file_size)
         files, tests, unlabelled = (
             tuple(File(entry.name, archive.read(entry.member)) for entry in group)
             for group in groups

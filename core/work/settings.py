@@ -84,15 +84,15 @@ class Belief:
 class Lab:
     """The experiments with training size. Empty values take defaults that suit the data.
 
-    >>> Lab(sizes=(5, 15), protocols=(("first", "all"),)).repeats
-    200
+    >>> Lab(sizes=(5, 15), protocols=(("first", "all"),)).repeats is None
+    True
     """
 
     sizes: tuple[Count, ...] = ()
     protocols: tuple[tuple[Split, Score], ...] = (("random", "rest"),)
     priors: tuple[tuple[Prior, ...], ...] = ()  # sets to compare; by default the model's
     rows: tuple[Count, Count] | None = None  # the range tested within each class
-    repeats: Annotated[int, Within(1, MOST_REPEATS)] = 200
+    repeats: Annotated[int, Within(1, MOST_REPEATS)] | None = None  # 200, or fewer on many rows
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,8 @@ class Settings:
     # Columns of numbers that are only codes. Columns of words are categories anyway.
     categories: tuple[ColumnName, ...] = setting(Stage.CLEANING, ())
     features: tuple[str, ...] = setting(Stage.FEATURES, ())
-    test_classes: Mapping[str, ClassName] = setting(Stage.TEST, {})  # by the test file's label
+    # By the test file's label; None leaves its rows out.
+    test_classes: Mapping[str, ClassName | None] = setting(Stage.TEST, {})
 
     # The likelihoods. A method's options have the names of its Learner's fields.
     method: MethodName = setting(Stage.FIT, "gaussian")

@@ -19,6 +19,7 @@ from ..tables.formats.file import File
 from ..tables.layout import class_guess, feature_guess
 from ..tables.layout.reading import Reading, code_page_of, read_like, read_table
 from ..tables.layout.table import Table
+from ..tables.limits import limits
 from .settings import STAGES, Settings, Stage
 
 ALL_FEATURES = "all"
@@ -244,7 +245,7 @@ class Study:
         if (kept := results.get(key, results)) is results:
             kept = compute()
             size = sum(getattr(each, "nbytes", 0) for each in [kept, *results.values()])
-            if len(results) >= MAX_RESULTS or size > MAX_RESULT_BYTES:
+            if len(results) >= MAX_RESULTS or size > min(MAX_RESULT_BYTES, limits.budget // 10):
                 results.clear()
             results[key] = kept
         return cast(Result, kept)

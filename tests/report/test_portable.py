@@ -77,3 +77,10 @@ def test_the_command_exports_and_other_methods_are_refused(tmp_path):
     assert names["classify"]([5, 3.6])[0] == ["setosa"]
     with pytest.raises(Refusal, match="Only Gaussian and logistic"):
         portable(classify(SURVEY.changed(method="knn")))
+
+
+def test_the_function_takes_codes_as_floats():
+    result = classify(EXAMPLES["survey"].open().changed(features=("3", "5"), categories=("鞋码",)))
+    exec(as_function(portable(result)), names := {})
+    expected = result.model.predict_proba([[168, "40"]])
+    np.testing.assert_allclose(names["classify"](np.array([[168.0, 40.0]]))[1], expected)

@@ -60,6 +60,16 @@ def statuses(one):
         ("variance", "5.88e5", 587912.3, True),
         ("variance", "587,912", 587912.3, True),
         ("variance", "600000", 587912.3, False),
+        ("variance", "588000", 587912.3, True),
+        ("mean", "3710", 3707.69, True),
+        ("mean", "3700", 3707.69, False),
+        ("mean", "3707.69 g", 3707.69, True),
+        ("mean", "3.71×10³", 3707.69, True),
+        ("mean", "3.71 x 10^-3", 0.0037077, True),
+        ("mean", "np.float64(3707.6923)", 3707.6923, True),
+        ("mean", "c(38.69,18.20)", (38.69, 18.2), True),
+        ("error_rate", "9.97% (35/351)", 35 / 351, True),
+        ("class", "['b']", 1.0, True),
         ("mean", "174,186", 174.1862, True),
         ("mean", "0", 0.0003, False),
         ("mean", "(174.2, 67.8)", (174.186, 67.814), True),
@@ -120,7 +130,7 @@ def test_ids_that_are_unknown_repeated_absent_or_copied():
     said = " ".join(map(str, facts(marks)))
     for part in (
         "roster: =x (answers.csv, row 5)",
-        "of: 1 (answers.csv, row 2)",
+        "not 1 (answers.csv, row 2)",
         "in: 004",
         "key of 008",
     ):
@@ -134,11 +144,12 @@ def test_ids_that_are_unknown_repeated_absent_or_copied():
         ["Timestamp", "学号", "Q1", "Q2 the variance", "第3题", "question 4"],
         ["序号", "1、你的学号", *(f"{n}、{name}" for n, name in enumerate(ASKED, 2))],
         ["ID", "Student number", *(str(asked.question.title) for asked in KEY.asked)],
+        ["Email Address", "What is your ID?", "Q1", "Q2", "Q3", "Q4"],
         ["when", "id", "a", "b", "c", "d"],
     ],
 )
 def test_headers_as_forms_export_them(header):
-    assert statuses(marked([["7", "001", *worked(0)]], header).students[0]) == ["right"] * 4
+    assert statuses(marked([["99", "001", *worked(0)]], header).students[0]) == ["right"] * 4
 
 
 def test_students_own_sheets_in_any_shape_and_a_bad_one():
@@ -192,7 +203,8 @@ def test_the_commands(tmp_path, capsys, monkeypatch):
     roster.write_text("id\n003\n001\n002\n")
     assert run(*setting)[0] == 0
     assert edited.read_text() == "mine"
-    assert "another lab" in run(*setting, "--seed", "5")[1]
+    for change in (("--seed", "5"), ("--digits", "5"), ("--test-rows", "9")):
+        assert "another lab" in run(*setting, *change)[1]
 
     (tmp_path / "a.csv").write_bytes(
         sheet(["id", *ASKED], [["001", *worked(0)], ["002", *worked(1, ddof=1)]])
@@ -207,3 +219,31 @@ def test_the_commands(tmp_path, capsys, monkeypatch):
     table = pd.read_excel("m.xlsx", dtype={"id": str}).set_index("id")
     assert (table.at["001", "Total"], table.at["002", ASKED[1]]) == (6, 1)
     assert run("mark", "lab", "a.csv", "--credit", "3")[0] == 2
+
+
+def test_a_forms_own_row_numbers_are_not_the_ids():
+    rows = [[row, "Ann", n + 1, *worked(n)] for row, n in enumerate((2, 0, 1), 1)]
+    marks = marked(rows, ["ID", "Name", "Who", *ASKED])
+    assert [statuses(one) for one in marks.students[:3]] == [["right"] * 4] * 3
+
+
+def test_the_wrong_row_does_not_displace_a_students_own_file():
+    files = (File(f"00{n + 1}.csv", sheet(["id", *ASKED], [["001", *worked(n)]])) for n in (0, 3))
+    marks = mark(KEY, *files)
+    assert statuses(marks.students[0]) == ["right"] * 4
+    assert "not 001 (004.csv" in str(facts(marks)[0])
+
+
+@pytest.mark.parametrize("gap", [" ", "; "])
+def test_a_vector_does_not_hide_the_delimiter(gap):
+    key = assign(SURVEY, IDS[:1], Plan(("covariance:男",)))
+    typed = gap.join(map(str, key.students[0].expected[0]))
+    assert statuses(mark(key, File("a.csv", f"id,Q1\n001,{typed}".encode())).students[0]) == [
+        "right"
+    ]
+
+
+def test_a_guess_of_zero_gets_no_cause():
+    key = assign(SURVEY, IDS[:5], Plan(("threshold",)))
+    marks = mark(key, File("a.csv", sheet(["id", "Q1"], [[name, 0] for name in IDS[:5]])))
+    assert [statuses(one) for one in marks.students] == [["wrong"]] * 5

@@ -21,6 +21,7 @@ from core.teach.key import read_key, write_key
 from core.teach.presets import QUESTIONS
 from core.teach.roster import MOST_STUDENTS, file_stem, read_roster
 from core.teach.setting import common_answers
+from core.teach.sheet import question_sheet
 from core.teach.sources import Simulation
 from core.work.examples import EXAMPLES
 from core.work.sandbox import given
@@ -45,13 +46,15 @@ IDS = ["001", "2", "440301200101011234", "../../x", "=1+1"]
         ),
         (b"Name,Student ID\nAnn,0071\nBo,0072\n", ("0071", "0072")),
         (b"Matrikel;Vorname\n1.10;Ann\n1.1;Bo\n", ("1.10", "1.1")),
+        (b"No.,Name,Reg No\n1,Ann,A71\n2,Bo,A72\n", ("A71", "A72")),
+        ("序号,姓名,证件\n1,甲,20271\n2,乙,20272\n".encode(), ("20271", "20272")),
         (b"pupil\nS1\nS2\n", ("S1", "S2")),
         (
             xlsx([["点名册"], ["序号", "学号", "姓名"], [1, 2021001, "甲"], [2, "007", "乙"]]),
             ("2021001", "007"),
         ),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_rosters(content, ids):
     assert read_roster(File("roster", content)) == ids
@@ -231,3 +234,15 @@ def test_a_key_of_version_1_gives_the_same_marks():
         rows.append([student.id, *answers(*worked, ddof=ddof)])
     marks = mark(key, File("a.csv", sheet(["id", *ASKED], rows)))
     assert [marks.points(one)[:2] for one in marks.students] == [[1, 2], [0.75, 0.5]]
+
+
+@pytest.mark.parametrize(
+    "change", [{"rank": 2}, {"reduction": "edit"}, {"k": 7}, {"scale": "standard"}, {"ddof": 1}]
+)
+def test_a_choice_that_changes_the_key_changes_the_sheet(change):
+    study = IRIS.changed(method="knn", reduction="condense", project="pca", rank=1)
+    sheets = (
+        question_sheet(assign(s, IDS[:1], Plan(("error:training",))))
+        for s in (study, study.changed(**change))
+    )
+    assert next(sheets) != next(sheets)

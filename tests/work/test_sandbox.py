@@ -24,7 +24,7 @@ from core.tables.cleaning.labelled import Cleaning
 from core.work.examples import EXAMPLES
 from core.work.links import read_link, write_link
 from core.work.matrices import read_matrix, write_matrix
-from core.work.sandbox import edited, model_of, sampled, truth_of, typed
+from core.work.sandbox import edited, given, model_of, sampled, truth_of, typed
 from core.work.sandbox_presets import PRESETS, preset
 from core.work.settings import Belief, Drawn, Settings
 from core.work.study import Study
@@ -208,3 +208,14 @@ BAD_SETTINGS = [
 def test_a_bad_link_is_refused(code):
     with pytest.raises(Refusal, match="so it is not opened"):
         read_link(code)
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"),
+    [("I", 1), ("2*I", 2), ("2I", 2), ("I/4", 0.25), ("eye(2)*2", 2), ("0.5 × I", 0.5)],
+)
+def test_matrices_as_a_textbook_writes_them(text, factor):
+    start = given([[0], [1]], [[[1]], [[1]]])
+    sandbox = typed(start, ["(1,2)^T", "[0 0]ᵀ"], [text, "I"], ["", ""])
+    assert sandbox.means == ((1, 2), (0, 0))
+    np.testing.assert_array_equal(sandbox.covariances[0], factor * np.eye(2))

@@ -89,6 +89,7 @@ def test_version_2_opens_whole():
         method="nearest-mean",
         priors="equal",
         scored_by="k_fold",
+        lab=Lab(repeats=200),
     )
     rows = X[:, :2].copy()
     rows[2, 1] = 71.5

@@ -24,6 +24,8 @@ from ..text import markdown
 from .record import MOST_LISTED
 from .sources import uploader
 
+LEFT_OUT = ""
+
 
 def edit_classes(session: Session) -> None:
     cleaning, read = session.study.settings.cleaning, session.study.labelled.labels
@@ -99,13 +101,14 @@ def _match_labels(session: Session) -> None:
         for name in (*study.dataset.classes, *study.settings.cleaning.switched_off)
     }
 
+    titles[LEFT_OUT] = _("None: leave its rows out")
+
     def choose(label: str, name: str) -> None:
-        session.change(test_classes={**meanings, label: name})
+        session.change(test_classes={**meanings, label: name or None})
 
     with st.container(horizontal=True):
         for place, label in enumerate(unmatched_labels(study.test_table, study.dataset)):
             question = markdown(Text("Which class is the test file's {label}?", label=label))
             key = f"meaning{place}"
-            controls.select(
-                question, key, meanings.get(label), titles, partial(choose, label), width=280
-            )
+            chosen = meanings[label] or LEFT_OUT if label in meanings else None
+            controls.select(question, key, chosen, titles, partial(choose, label), width=280)

@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.language import Refusal, _
 from core.tables.formats.file import File
-from core.tables.limits import MAX_FILE_BYTES, MEGABYTE
+from core.tables.limits import MEGABYTE, limits
 from core.work.carrying import read_again
 from core.work.examples import EXAMPLES
 from core.work.opening import open_work
@@ -88,7 +88,7 @@ def choose_source(session: Session) -> None:
         "upload",
         lambda f: open_files(session, f),
     )
-    limit = min(st.get_option("server.maxUploadSize"), MAX_FILE_BYTES // MEGABYTE)
+    limit = limits.file_bytes // MEGABYTE
     st.caption(
         _("Excel, CSV, text, MATLAB, SPSS, Stata and more, up to {limit} MB each.", limit=limit)
     )

@@ -75,7 +75,7 @@ def _lab_controls(session: Session, result: Classification) -> None:
                 session,
                 _("Random splits"),
                 "repeats",
-                lab.repeats,
+                training_size.repeats_of(session.study),
                 (1, MOST_REPEATS),
                 lambda n: change(repeats=n),
             )

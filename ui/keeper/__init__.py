@@ -13,8 +13,16 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.base.language import _
 from core.tables.formats.file import File
-from core.tables.limits import MEGABYTE
-from core.work.saved import SUFFIX, contents_of, is_too_large, read_works, write_work
+from core.tables.limits import MEGABYTE, limits
+from core.work.saved import (
+    MOST_BYTES,
+    MOST_KEPT_FILES,
+    SUFFIX,
+    contents_of,
+    is_too_large,
+    read_works,
+    write_work,
+)
 
 from ..components import mount, parcel, reported
 from ..data.sources import uploader
@@ -80,15 +88,15 @@ def keep(session: Session) -> None:
     keeper, work = current_keeper(), session.work
     message: dict[str, object] = {"task": "expire", "token": keeper.token, "cookie": COOKIE}
     message["turn"] = keeper.turn
-    payload = b""
+    payload, most = b"", min(MOST_BYTES, MOST_KEPT_FILES * limits.file_bytes - MEGABYTE)
     if not keeper.keeping:
         message["task"] = "clear"
-    elif is_too_large(work):
+    elif is_too_large(work, most=most):
         message["task"] = "forget"
     elif not session.untouched:
         # While an example or a sample is open, the visitor's own data stays one Undo away.
         earlier = session.history.own_works
-        while is_too_large(work, *earlier):
+        while is_too_large(work, *earlier, most=most):
             del earlier[0]
         message |= {
             "task": "keep",

@@ -13,6 +13,7 @@ from core.analysis.check_number.typed import written_value
 from core.base.declared import checked_fields
 from core.base.language import LANGUAGES, Refusal, Text, _, language, speaking
 from core.tables.formats.file import File
+from core.tables.limits import check_file_size
 from core.teach import results
 from core.teach.answers import collect
 from core.teach.key import Scheme, read_key, write_key
@@ -50,12 +51,15 @@ def _take_files(session: Session, teaching: Teaching) -> None:
             # A key with late students is the same lab. Another lab's answers are of no use.
             if teaching.key and (teaching.key.asked, teaching.key.seed) != (key.asked, key.seed):
                 teaching.sheets = ()
+            elif teaching.key:
+                key = key._replace(scheme=key.scheme.overlaid(teaching.key.scheme))
             teaching.key, teaching.marks = key, None
 
     def take_answers(files: tuple[File, ...]) -> None:
         with session.checking("marking", None):
             if teaching.key is None:
                 raise Refusal("Open the lab's key first.")
+            check_file_size(_("Answers"), sum(len(f.data) for f in (*teaching.sheets, *files)), 4)
             collect(teaching.key, files)
             teaching.sheets, teaching.marks = (*teaching.sheets, *files), None
 

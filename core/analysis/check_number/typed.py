@@ -12,6 +12,7 @@ from ...base.language import Refusal
 from ...tables.numbers import read_number
 from ...tables.spelling import class_key, find_class
 from ...tables.titles import class_title
+from ...tables.units import UNITS
 from .questions import Freedom, Question
 
 SAME = 1e-11  # a relative difference that rounding alone can make
@@ -76,19 +77,24 @@ def is_same(first: Value, second: Value) -> bool:
 
 def read_answer(text: str, question: Question, own: Value, classes: Sequence[str]) -> Typed:
     """`own` is the right answer. It tells how many numbers to expect, and of what size."""
-    text = unicodedata.normalize("NFKC", text[:MOST_CHARACTERS]).replace("−", "-").strip()
+    text = re.sub("(?<=10)(?=[⁻⁰¹²³⁴-⁹])", "^", text[:MOST_CHARACTERS])
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
     text = re.sub(r"^[^=≈]{0,40}[=≈]\s*", "", text).rstrip("。;")
     if question.quantity == "class":
+        text = text if text in classes else text.strip("[]'\"“” ")
         spelled = {class_key(unicodedata.normalize("NFKC", name)): name for name in classes}
         if (name := spelled.get(class_key(text), find_class(text, tuple(classes)))) not in classes:
             raise Refusal(
                 "There is no class {name}. Choose from: {classes}.", name=text[:40], classes=classes
             )
         return Typed([Digits(classes.index(name), 0)])
+    text = re.sub(r"\s*[×x*]\s*10\s*(?:\^|\*\*)\s*\(?([-+]?\d+)\)?", r"e\1", text)
+    text = re.sub(r"np\.|array|float(?:32|64)|^c(?=\()|^\[1\] (?=\S)", " ", text).strip()
     if not isinstance(own, tuple):
+        text = re.sub(r"(?<=[\d%])\s*\([\d./% ]+\)$", "", text)  # as in 9.97% (35/351)
         entry = read_typed(text.strip("[]() "), question.kind.is_share, own)
         return Typed([entry], question.kind.freedom)
-    text = re.sub(r"np\.|array|float64|\^T|ᵀ|T$|'$|[()\[\]{}]", " ", text).strip()
+    text = re.sub(r"\^T|T$|'$|[()\[\]{}]", " ", text).strip()
     # A comma parts numbers, unless each number has one and something else parts them.
     words = re.split(r"[\s;、]+", text)
     if len(words) < 2 or not all(
@@ -107,7 +113,7 @@ def read_typed(text: str, is_share: bool, near: float = 0) -> Digits:
     if is_share and (counts := re.fullmatch(r"(\d{1,9}) */ *(0*[1-9]\d{0,8})", text)):
         return Digits(int(counts[1]) / int(counts[2]), 0)
     digits = text.removesuffix("%").strip() if is_share else text
-    if len(digits) > 50 or not (written := read_number(digits)) or written.unit:
+    if len(digits) > 50 or not (written := read_number(digits)) or _is_odd(written.unit, is_share):
         raise Refusal("Type your value as your program prints it, such as 10.03 or 5.879e+05.")
     is_nearer = "." not in digits and abs(written.comma - near) < abs(written.point - near)
     has_comma = is_nearer or math.isnan(written.point)
@@ -117,6 +123,11 @@ def read_typed(text: str, is_share: bool, near: float = 0) -> Digits:
     place = (int(power[1]) if power else 0) - (len(decimals[1]) if decimals else 0)
     scale = 100 if is_share and (text.endswith("%") or value > 1) else 1
     return Digits(value / scale, float(Decimal(5).scaleb(place - 1)) / scale)
+
+
+def _is_odd(unit: str, is_share: bool) -> bool:
+    """A measurement may be followed by its unit."""
+    return bool(unit) and (is_share or unit == "%" or unit.removesuffix("2") not in UNITS)
 
 
 def written_value(

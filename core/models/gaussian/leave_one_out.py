@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...base.arrays import Floats, Integers
+from ...base.progress import each
 from ...stats.moments import Moments
 from ...stats.sample import Sample
 from .forms import Forms
+from .shrunk import shrunk_leave_one_out
 
 if TYPE_CHECKING:
     from .learner import Gaussian
@@ -22,11 +24,17 @@ def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     """ln p(x | class) without x among the training rows; (k, n). NaN where x needs a refit."""
     codes, fitted = sample.codes(), learner.fit(sample)
     closed = not learner.shrinkage and learner.mean_priors is None
-    values = fitted.means.size if closed else fitted.covariances.size
-    size = max(BLOCK_VALUES // values, 16)
-    likelihoods = np.empty((len(sample.groups), len(codes)))
-    for start in range(0, len(codes), size):
-        rows = slice(start, start + size)
+    if learner.shrinkage and learner.mean_priors is None:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            likelihoods = shrunk_leave_one_out(sample, learner)
+        left = np.flatnonzero(np.isnan(likelihoods.sum(axis=0)))
+    else:
+        likelihoods, left = np.empty((len(sample.groups), len(codes))), None
+    size = max(
+        BLOCK_VALUES // (fitted.means if closed else fitted.covariances).size, 16 * closed, 1
+    )
+    for start in each(range(0, len(codes if left is None else left), size)):
+        rows = slice(start, start + size) if left is None else left[start : start + size]
         given = sample.rows[rows], codes[rows], sample.moments, learner
         with np.errstate(divide="ignore", invalid="ignore"):
             likelihoods[:, rows] = (
@@ -72,7 +80,7 @@ def _short_cut(
 
 
 def _downdated(points: Floats, codes: Integers, moments: Moments, learner: "Gaussian") -> Floats:
-    """Shrinkage and Bayesian means allow no short cut, so each row gets forms of its own."""
+    """Where no short cut applies, each row gets forms of its own."""
     without = moments.without(points, codes)
     forms, usable = learner.batch_forms(without)
     likelihoods = forms.log_density(points[:, None, None, :])[..., 0]

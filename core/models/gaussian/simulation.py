@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Floats
+from ...base.progress import each
 from ...stats.losses import decide
 from .model import Model
 from .quadratic import Ratio
@@ -33,7 +34,7 @@ class Between(NamedTuple):
 def between_pairs(model: Model) -> list[Between]:
     """For each pair of classes that have priors above 0."""
     pairs, logs = [], model.log_priors
-    for first, second in combinations(np.flatnonzero(model.priors).tolist(), 2):
+    for first, second in each([*combinations(np.flatnonzero(model.priors).tolist(), 2)]):
         ratio, rounds = Ratio.of(model.forms, first, second), []
         low, high = 0.0, 1.0
         for _ in range(4):  # the logarithm is convex in β: narrow in on its least
@@ -68,7 +69,7 @@ def simulated_error(model: Model) -> tuple[float, float]:
 
     random = np.random.default_rng(0)
     value = variance = 0.0
-    for source, count in zip(sources, counts.tolist(), strict=True):
+    for source, count in each([*zip(sources, counts.tolist(), strict=True)]):
         noise = random.standard_normal((count, model.means.shape[1]))
         scores = model.forms.log_density(_points(model, source, noise)) + model.log_priors[:, None]
         log_drawn = _log_sum(mixing @ np.nan_to_num(scores, neginf=-1e300) + offsets)

@@ -33,6 +33,7 @@ MOST_ROWS = 50_000  # scoring them all takes time with the square of their numbe
 STOPS = 67  # one for every three pixels of the slider
 REACH = 12  # the slider runs from the usual width divided by this, to that width times this
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
+WINDOW_TITLES: dict[Window, Text] = {"gaussian": Text("Gaussian"), "box": Text("Box")}
 
 
 @dataclass(frozen=True, eq=False)

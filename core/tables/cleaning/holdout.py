@@ -23,13 +23,13 @@ from .labelled import Cleaning, Labelled
 FITTING_SIGMAS = 3
 
 
-def held_out(table: Table, training: Dataset, meanings: Mapping[str, str]) -> Dataset:
+def held_out(table: Table, training: Dataset, meanings: Mapping[str, str | None]) -> Dataset:
     """`meanings` says which class a test label is, where its spelling does not."""
     labelled, features = _label(table, training, meanings)
     if unknown := [name for name in labelled.classes if name not in training.classes]:
         raise Refusal(
             "The test file's labels {labels} are not among the classes {classes}. Say which is "
-            "which (--test-class LABEL=CLASS).",
+            "which, or leave their rows out.",
             labels=unknown,
             classes=training.classes,
         ).asking("test_classes")
@@ -127,7 +127,7 @@ def _by_values(table: Table, training: Dataset) -> dict[str, str]:
 
 
 def _label(
-    table: Table, training: Dataset, meanings: Mapping[str, str]
+    table: Table, training: Dataset, meanings: Mapping[str, str | None]
 ) -> tuple[Labelled, tuple[str, ...]]:
     label, features = training.labelled.label, feature_columns(table, training)
     cleaning = training.labelled.cleaning
@@ -137,7 +137,11 @@ def _label(
     legend = training.table.columns[label].legend
     known |= {code: known.get(class_key(name), name) for code, name in legend.items()}
     classes = (*training.classes, *cleaning.switched_off)
+    dropped = [test_label for test_label, name in meanings.items() if name is None]
     for test_label, name in meanings.items():
+        if name is None:
+            known[test_label] = known[class_key(test_label)] = test_label
+            continue
         if (meant := find_class(name, classes)) not in classes:
             raise unknown_class(name, list(training.classes))
         known[test_label] = known[class_key(test_label)] = meant
@@ -166,7 +170,7 @@ def _label(
     own = dict(zip((label, *training.features), (column.name, *features), strict=True))
     rules = Cleaning(
         keep_wild=cleaning.keep_wild,
-        renames=dict.fromkeys(cleaning.switched_off),
+        renames=dict.fromkeys([*cleaning.switched_off, *dropped]),
         drop_wild=cleaning.drop_wild,
         drop_hidden=cleaning.drop_hidden,
         missing={own[n]: (*codes,) for n, codes in training.labelled.missing.items() if n in own},

@@ -62,7 +62,7 @@ def require_decided(table: Table, name: str) -> None:
     if len(undecided := column.numbers.undecided):
         raise Refusal(
             "In row {row} of {column}, the comma in {value} could be a decimal mark or a "
-            "thousands separator. Say which is the decimal mark (--decimal point or comma).",
+            "thousands separator. Say which is the decimal mark.",
             row=int(table.rows[undecided[0]]),
             column=name,
             value=column.cells.text(undecided[0]),

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from ...base.language import Refusal
 from ..cells import Cells
-from ..limits import HEAD_ROWS, check_sheet
+from ..limits import HEAD_ROWS, MAX_ROWS, check_sheet, limits
 from ..numbers import is_number
 from ..vocabulary import HEADING_GAP
 from .grid import Grid
@@ -30,21 +30,25 @@ _SOURCE_MARKS = re.compile(rb"(?m)^[^=\n]*=|[,;]+(?=[ \t\r]*$)|[\[\]();]")
 _RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
 
 
-def read_delimited(file: str, data: bytes) -> Grid:
-    """`data` is UTF-8."""
+def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
+    """`data` is UTF-8. The delimiter is found, unless it is `known`."""
     start = data[:HEAD_BYTES].decode("utf-8-sig", "ignore")
     head = [line[:MAX_LINE] for line in _LINE_END.split(start, HEAD_ROWS)[:HEAD_ROWS]]
-    if 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in head) > sum(map(bool, head)):
+    if not known and 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in head) > sum(
+        map(bool, head)
+    ):
         return read_delimited(file, _SOURCE_MARKS.sub(b"", data))
     _, delimiter, width = max(
-        (_fit(head, delimiter) for delimiter in DELIMITERS), key=lambda fit: fit[0]
+        (_fit(head, delimiter) for delimiter in known or DELIMITERS), key=lambda fit: fit[0]
     )
     if not delimiter.isascii():
         data, delimiter = data.replace(delimiter.encode(), b","), ","
     if delimiter == SPACE:
         data = _single_spaced(data.decode("utf-8-sig")).encode()
 
-    check_sheet(file, _count_lines(data), width)
+    lines = _count_lines(data)
+    is_past = lines > MAX_ROWS or lines * width > limits.cells
+    check_sheet(file, lines, width, 0, _spare_lines(head, data, delimiter) if is_past else 0)
     table, ragged = _parse(data, delimiter, width)
     rows: dict[int, list[str]] = {}
     misaligned = []
@@ -82,6 +86,17 @@ def read_delimited(file: str, data: bytes) -> Grid:
         misaligned=misaligned,
         lines=dict(enumerate(head)),
     )
+
+
+def _spare_lines(head: Sequence[str], data: bytes, delimiter: str) -> int:
+    """Titles, headers and closing notes: the lines at either end that are unlike the rest."""
+    tail = _LINE_END.split(data[-2000:].decode("utf-8", "ignore"))[1:-1]
+
+    def numbers(line: str) -> int:
+        return sum(map(is_number, _split(line, delimiter)[:5]))
+
+    usual = numbers(head[len(head) // 2])
+    return max(sum(numbers(line) < usual for line in (*head, *tail)), 1)
 
 
 def _count_lines(data: bytes) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Integers
 from ..cells import UNSTORED
-from ..limits import MAX_CELLS, MAX_COLUMNS
+from ..limits import MAX_COLUMNS, limits
 from .outline import Outline, blocks
 
 _USUAL_CELL = b'<c r="'
@@ -45,7 +45,11 @@ def xlsx_outline(sheet: IO[bytes], is_calculated: bool) -> Outline:
                 for letters, row, kind, value in _FORMULA.findall(block)
             ]
     # Far cells may be merely formatted, which only a full parse can tell.
-    if not is_usual or outline.columns > MAX_COLUMNS or outline.rows * outline.columns > MAX_CELLS:
+    if (
+        not is_usual
+        or outline.columns > MAX_COLUMNS
+        or outline.rows * outline.columns > limits.cells
+    ):
         sheet.seek(0)
         parser = _Parser()
         parser.read(sheet)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..cells import Cells
-from ..limits import MAX_CELLS, MAX_ROWS, check_shape
+from ..limits import MAX_ROWS, check_shape, limits
 from .decoding import UNICODE, encoding_of, undecodable
 from .file import File
 from .grid import Declared, Grid
@@ -37,7 +37,7 @@ def _read(reader: Callable[..., Any], file: File, code_page: str | None, **optio
     about = read(metadataonly=True, encoding="latin1")[1]
     check_shape(file.name, about.number_rows or 0, about.number_columns)
     # One row past the limit shows that a file holds more than it says.
-    most = min(MAX_ROWS, MAX_CELLS // max(about.number_columns, 1)) + 1
+    most = min(MAX_ROWS, limits.cells // max(about.number_columns, 1)) + 1
     # Latin-1 hands over each byte as it is.
     values, about = read(row_limit=most, encoding="latin1")
     labelled = about.variable_value_labels.values()

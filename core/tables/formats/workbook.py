@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...base.language import Refusal
-from ..limits import MAX_CELLS, check_sheet, too_many_cells
+from ..limits import check_sheet, too_many_cells
 from .faults import protected
 from .file import File
 from .grid import Grid
@@ -21,7 +21,7 @@ def read_workbook(file: File, outlines: Mapping[str, Outline], is_ods: bool = Fa
     import python_calamine as calamine
 
     grids = []
-    room = MAX_CELLS
+    taken = 0
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         for entry in book.sheets_metadata:
@@ -31,13 +31,13 @@ def read_workbook(file: File, outlines: Mapping[str, Outline], is_ods: bool = Fa
                 continue
             outline = outlines.get(entry.name, Outline())
             try:
-                check_sheet(file.name, outline.rows, outline.columns, room)
+                check_sheet(file.name, outline.rows, outline.columns, taken)
                 sheet = book.get_sheet_by_name(entry.name, load_merged_cells=not is_ods)
-                check_sheet(file.name, sheet.height, sheet.width, room)
+                check_sheet(file.name, sheet.height, sheet.width, taken)
             except Refusal as refusal:
                 grids.append(Grid.refused(entry.name, refusal))
                 continue
-            room -= sheet.height * sheet.width
+            taken += sheet.height * sheet.width
             if sheet.start:
                 spans = () if is_ods else sheet.merged_cell_ranges
                 merged = [(top, bottom, left) for (top, left), (bottom, _right) in spans]

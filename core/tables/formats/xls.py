@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..limits import MAX_CELLS, too_many_cells
+from ..limits import limits, too_many_cells
 from .decoding import encoding_of, undecodable
 from .faults import not_a_table, protected
 from .file import File
@@ -33,7 +33,7 @@ def read_xls(file: File, code_page: str | None) -> list[Grid]:
         if isinstance(error, xlrd.XLRDError) and "find workbook" in str(error):
             raise not_a_table(file.name) from error
         return read_workbook(file, {})
-    if sum(sheet.nrows * sheet.ncols for sheet in book.sheets()) > MAX_CELLS:
+    if sum(sheet.nrows * sheet.ncols for sheet in book.sheets()) > limits.cells:
         raise too_many_cells(file.name)
 
     encoding = None

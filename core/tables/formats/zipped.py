@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from ..limits import MAX_CELLS, check_unpacked_size, too_many_cells
+from ..limits import check_unpacked_size, limits, too_many_cells
 from .faults import not_a_table, protected
 from .file import File
 from .grid import Grid
@@ -35,7 +35,7 @@ def _of_ods(file: str, archive: ZipFile) -> dict[str, Outline]:
     with archive.open("content.xml") as content:
         outlines = ods_outlines(content)
     # calamine reads all the sheets of an .ods at once, so they must fit together.
-    if sum(outline.rows * outline.columns for outline in outlines.values()) > MAX_CELLS:
+    if sum(outline.rows * outline.columns for outline in outlines.values()) > limits.cells:
         raise too_many_cells(file)
     return outlines
 

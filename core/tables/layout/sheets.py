@@ -29,7 +29,7 @@ def data_sheets(blocks: list[Block], only_file: bool) -> list[Block]:
     if only_file and label and label.name == together.part_column:
         return alike
     raise Refusal(
-        "{file} has data on the sheets {sheets}. Choose one, or all together (--sheet NAME, or *).",
+        "{file} has data on the sheets {sheets}. Choose one, or all together.",
         file=largest.origin.file,
         sheets=[block.origin.sheet for block in alike],
     ).asking("sheet")

@@ -58,6 +58,8 @@ export class Store {
   }
 
   async putData(digest, blob) {
+    // Asks the browser not to drop the copy when space is short. Firefox would ask the visitor.
+    if (!CSS.supports("-moz-appearance", "none")) navigator.storage?.persist?.();
     const spared = [digest, parsed(localStorage, WORK)?.digest, ...(parsed(localStorage, USED) ?? [])];
     const kept = [...new Set(spared)].slice(0, MOST_DATA_SETS);
     const unused = (await withData("readonly", (store) => store.getAllKeys())).filter((key) => !kept.includes(key));

@@ -4,6 +4,8 @@
 import { element } from "./dom.js";
 import { plotlyLoaded } from "./plotly.js";
 
+const NARROW = 600; // pixels; below this a figure takes the layout that it brings for that
+
 function readTheme(node) {
   const style = getComputedStyle(node);
   const variable = (name) => style.getPropertyValue(`--st-${name}`).trim();
@@ -64,14 +66,25 @@ export class Chart {
     this.resizer.observe(this.node);
   }
 
-  async show({ figure, view, words, description }) {
+  get isNarrow() {
+    return this.node.clientWidth < NARROW;
+  }
+
+  async show(scene) {
+    const { figure, narrow = {}, view, words, description } = (this.scene = scene);
     this.Plotly = await plotlyLoaded;
     if (!this.node.isConnected) return;
     this.theme = readTheme(this.node);
     this.node.setAttribute("aria-label", description);
-    const signature = JSON.stringify([figure, this.theme]);
+    const signature = JSON.stringify([figure, this.theme, (this.wasNarrow = this.isNarrow)]);
     if (signature === this.signature) return;
     const [{ data, layout }] = JSON.parse(signature); // a copy, since Plotly writes into its input
+    if (this.isNarrow) {
+      for (const [name, part] of Object.entries(narrow)) layout[name] = { ...layout[name], ...part };
+      layout.legend = { ...layout.legend, font: { size: 11 } };
+    }
+    // A finger scrolls the page, until the zoom or pan tool is chosen.
+    if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     const home = Object.keys(layout)
       .filter((name) => layout[name].range)
       .map((name) => [name, [...layout[name].range]]);
@@ -121,6 +134,7 @@ export class Chart {
 
   resize() {
     if (!this.ready || !this.node.isConnected) return;
+    if (this.isNarrow !== this.wasNarrow) return void this.show(this.scene);
     const { width, height } = this.size();
     if (width === this.plot.layout.width && height === this.plot.layout.height) return;
     this.Plotly.relayout(this.plot, { width, height });

@@ -49,7 +49,10 @@ const STYLES = {
   },
   list: (values) => [...values].filter(Number.isFinite).map((value) => STYLES.number(value)).join(", ") || "—",
   choice: (value, words) => words[value],
-  percent: (value) => `${(100 * value + 1e-9).toFixed(1)}%`,
+  percent(value) {
+    if (value < 1e-12 || value >= 0.00095) return `${(100 * value + 1e-9).toFixed(1)}%`;
+    return value < 1e-6 ? "< 0.0001%" : `${Number((100 * value).toPrecision(2))}%`;
+  },
   probability(value) {
     if (value > 0.99995) return "> 0.9999";
     return value < 0.00005 ? "< 0.0001" : value.toFixed(4);

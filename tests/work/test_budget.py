@@ -1,0 +1,139 @@
+"""What one visitor may take, by whatever way it arrives, and what all may take together."""
+
+import gc
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from core import Refusal, classify, open_study
+from core.analysis.edits import MOST_POINTS, apply_edit
+from core.analysis.evaluation import overview
+from core.base.progress import each, listening
+from core.tables.formats import delimited
+from core.tables.formats.file import File
+from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, limits
+from core.topics.points import points
+from core.work.budget import require_within_budget
+from core.work.examples import EXAMPLES
+from core.work.links import read_link, write_link
+from core.work.sandbox import given
+from core.work.saved import read_work, write_work
+from core.work.settings import Drawn, Settings
+from core.work.study import Study
+from core.work.work import Work
+from samples import csv_file
+from ui import sharing
+from ui.session import Session
+
+ROWS = b"a,1,2\nb,2,1\na,3,5\nb,1,4\na,2,2\nb,3,3\n"
+
+
+def work(sixes, **settings):
+    return Work(Study((File("big.csv", b"class,x,y\n" + ROWS * sixes),), Settings(**settings)))
+
+
+@pytest.fixture
+def small(monkeypatch):
+    """Uploads of 1 MB, and so 250,000 cells and 40 MB."""
+    monkeypatch.setattr(limits, "file_bytes", MEGABYTE)
+
+
+def test_a_small_saved_work_cannot_hold_a_large_file(small):
+    saved = write_work(work(100_000))
+    assert len(saved) < 50_000
+    with pytest.raises(Refusal, match=r"big\.csv is larger than the limit of 1 MB"):
+        read_work(File("w.bayeslab", saved))
+
+
+def test_a_link_cannot_ask_for_a_large_sample(small):
+    drawn = Drawn(given([[0, 0], [1, 1]], [np.eye(2)] * 2), 800_000, 0)
+    with pytest.raises(Refusal, match="from 4 to 20000"):
+        read_link(write_link(Work(Study((), Settings(drawn=drawn)))))
+
+
+def test_a_file_just_past_the_limit_is_refused_before_it_is_parsed(small, monkeypatch):
+    assert len(work(13_888).study.table) == 83_328
+    monkeypatch.delattr(delimited, "_parse")
+    with pytest.raises(Refusal, match="250,000 cells"):
+        len(work(13_890).study.table)
+
+
+def test_points_and_further_files_count_too(small):
+    many = {("x", "y"): ((1.0, 2.0),) * 20_000}
+    tested = work(8000)._replace(study=work(8000).study.tested_on(work(8001).study.files))
+    session = Session()
+    for heavy in (work(5, points=many), tested):
+        with pytest.raises(Refusal, match="allows each visitor 40 MB"):
+            require_within_budget(heavy)
+        session.offer(heavy)
+        assert (session.work.example, session.refused.work) == ("survey", None)
+
+
+def test_many_saved_points_are_kept_but_no_more_are_added():
+    many = [[1.0, float(n)] for n in range(MOST_POINTS + 5)]
+    study = work(5).study.changed(points={("x", "y"): many})
+    table = next(block for block in points(study) if hasattr(block, "summary"))
+    assert (len(table.summary.rows), len([*table.whole()])) == (MOST_POINTS, len(many) + 1)
+    assert (
+        len(apply_edit(study, ["points", "x", "y"], many[1:]).settings.points["x", "y"])
+        == len(many) - 1
+    )
+    with pytest.raises(Refusal, match="Up to 1,000 points"):
+        apply_edit(study, ["points", "x", "y"], [*many, [0, 0]])
+
+
+def test_a_full_server_refuses_growth_until_someone_leaves(monkeypatch):
+    gc.collect()
+    monkeypatch.setattr(sharing, "_seats", type(sharing._seats)())
+    monkeypatch.setenv(TOTAL_VARIABLE, "50")
+    first, second = Session(), Session()
+    first.offer(work(8000))
+    second.offer(work(8000))
+    assert (first.refused, second.work.example) == (None, "survey")
+    assert "server is full" in str(second.refused.refusal)
+    del first
+    gc.collect()
+    second.offer(work(8000))
+    assert second.work.is_own
+
+
+def test_a_long_job_waits_for_a_quick_one(monkeypatch):
+    monkeypatch.setattr(sharing, "LONGEST_WAIT", 60)
+    monkeypatch.setattr(sharing, "QUICK_SECONDS", 30)
+    order = []
+
+    def long_job():
+        with sharing.running():
+            sharing._runs[threading.get_ident()] -= 100
+            sharing.give_way()
+            order.append("long")
+
+    with sharing.running():
+        (thread := threading.Thread(target=long_job)).start()
+        time.sleep(0.05)
+        order.append("quick")
+    thread.join()
+    assert order == ["quick", "long"]
+
+
+def test_a_wide_evaluation_can_be_stopped_after_every_row():
+    X = np.random.default_rng(0).normal(size=(30, 330)).round(2).tolist()
+    file = csv_file(
+        [["class", *(f"m{j}" for j in range(330))], *(["ab"[n % 2], *x] for n, x in enumerate(X))]
+    )
+    shares = []
+    with listening(shares.append):
+        overview(classify(open_study(file, features="all", shrinkage=0.1)))
+    assert len(shares) > len(X)
+
+
+def test_progress_goes_on_after_a_refusal_inside_a_loop():
+    shares = []
+    with listening(shares.append):
+        for _part in each(range(2)):
+            with pytest.raises(Refusal):
+                overview(classify(EXAMPLES["iris"].open().changed(method="knn", k=500)))
+    assert shares == sorted(shares)
+    assert 0.5 in shares

@@ -1,0 +1,1 @@
+"""Small things that only the browser can do."""

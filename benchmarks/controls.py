@@ -79,8 +79,8 @@ def controls(page: Page, step: float) -> None:
 
     for name in PAGES:
         report(f"Change of page to {name}", median(partial(arrive, name)), step)
-    choose("Data", "Feature x₂", "肺活量", "体重")
-    choose("Estimate", "Feature", "肺活量", "身高")
+    choose("Data", "Feature x₂", "vital capacity", "weight")
+    choose("Estimate", "Feature", "vital capacity", "height")
     alternate("Estimate", "divisor", "N − 1", "N")
     choose("Classify", "Covariance", "Shared", "Full")
     alternate("Classify", "Bayesian means", "Bayesian", "Maximum likelihood")

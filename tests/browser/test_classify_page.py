@@ -14,6 +14,7 @@ from core.work.examples import EXAMPLES
 from harness import go_to, settle
 
 SURVEY = EXAMPLES["survey"].open()
+ENGLISH = {"女": "female", "男": "male"}  # an example's names are shown in one language
 
 
 def assert_agrees(page, study):
@@ -21,7 +22,8 @@ def assert_agrees(page, study):
     result = classify(study)
     x, y, *shown = numbers(verdict(page))
     answer = result.model.explain([x, y])
-    assert f"is {result.data.classes[answer.winner]}" in verdict(page)
+    name = result.data.classes[answer.winner]
+    assert f"is {ENGLISH.get(name, name)}," in verdict(page)
     terms = [answer.likelihood_term, answer.prior_term, answer.likelihood_term + answer.prior_term]
     assert shown[1:4] == pytest.approx(terms, abs=5.1e-4)
     assert [shown[0], shown[4]] == pytest.approx(
@@ -38,8 +40,8 @@ def test_first_visit_after_a_server_start_shows_everything_at_once(visit):
     with harness.serve() as fresh:
         page = visit("/classify", server=fresh)
         expect(page.get_by_role("link", name="Estimate")).to_be_visible()
-        expect(page.get_by_text("Class survey (simulated): 346 of 350 rows used")).to_be_visible()
-        expect(page.locator(".bl-points b")).to_have_text(["男 male", "女 female"])
+        expect(page.get_by_text("346 of 350 rows used · Class survey (simulated)")).to_be_visible()
+        expect(page.locator(".bl-points b")).to_have_text(["male", "female"])
         expect(page.get_by_text("an ellipse")).to_be_attached()
         press(page, "Bayesian")
         for part in (
@@ -63,7 +65,7 @@ def test_everything_follows_during_a_drag_and_the_server_hears_only_the_release(
     assert all(now != then for now, then in zip(pictures(page), before, strict=True))
     study = with_slider(SURVEY, ["class_prior", "女"], control)
     assert_agrees(page, study)
-    assert "is 女" in verdict(page)
+    assert "is female" in verdict(page)
     assert sum(float(box(page, "Class prior", n).input_value()) for n in (0, 1)) == pytest.approx(1)
     during = pictures(page)
     assert sent == []
@@ -116,11 +118,11 @@ def test_click_hover_type_and_remove(visit):
     x, y, first, *_ = numbers(page.locator(".bl-tip").inner_text())
     assert first == pytest.approx(classify(SURVEY).model.predict_proba([x, y]).max(), abs=5.1e-5)
 
-    box(page, "身高").fill("140")
+    box(page, "height").fill("140")
     page.get_by_role("button", name="Classify point").click()
     expect(page.get_by_text("Give one number in each box")).to_be_visible()
-    actions.type_value(page, "体重", 45.5)
-    assert verdict(page).startswith("(140, 45.5) is 女")
+    actions.type_value(page, "weight", 45.5)
+    assert verdict(page).startswith("(140, 45.5) is female")
     assert ranges(page)[0, 0] < 140
 
     page.get_by_role("button", name="Remove (165, 50)").click()

@@ -30,7 +30,7 @@ def test_upload_the_survey_and_classify_the_labs_points(visit, file):
     )
     press(page, "Keep the wild values and codes (1)")
     press(page, "See the boundary →")
-    expect(page.get_by_text("作业数据.xls: 347 of 350 rows used")).to_be_visible()
+    expect(page.get_by_text("347 of 350 rows used · 作业数据.xls")).to_be_visible()
     expect(page.locator(".bl-points b")).to_have_text(["男 male", "女 female"])
 
 

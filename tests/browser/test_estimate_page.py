@@ -59,7 +59,7 @@ def test_language_follows_the_browser_and_the_switch(visit):
     assert actions.verdict(page).startswith("(175, 55) 判为 男")
     press(page, "贝叶斯估计")
     press(page, "English")
-    assert actions.verdict(page).startswith("(175, 55) is 男 male")
+    assert actions.verdict(page).startswith("(175, 55) is male")
     expect(slider(page, "Prior mean")).to_be_visible()
     go_to(page, "Estimate")
     page.reload()

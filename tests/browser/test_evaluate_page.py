@@ -121,14 +121,15 @@ def test_a_slice_of_four_features_with_a_loss_table(visit):
     type_value(page, "Slice: petal width", 1.7)
     press(page, "More")
     press(page, "Minimum risk")
-    area = page.get_by_test_id("stDataFrame").bounding_box()
     for loss, problems in (("-3", 1), ("5", 0)):  # deciding versicolor for virginica
+        page.get_by_test_id("stDataFrame").scroll_into_view_if_needed()
+        area = page.get_by_test_id("stDataFrame").bounding_box()
         page.mouse.dblclick(area["x"] + area["width"] - 40, area["y"] + 85, delay=60)
         page.locator("#portal input").fill(loss)
         page.keyboard.press("Enter")
         settle(page)
         expect(page.get_by_text("must be a number from 0")).to_have_count(problems)
-    page.mouse.click(700, 30)
+    page.mouse.click(8, 400)
     settle(page)
 
     lab = training_size.with_handout(EXAMPLES["iris"].open())

@@ -37,9 +37,9 @@ def test_an_upload_is_one_undo_away_after_two_samples_and_a_reload(visit, file):
 
 
 def test_work_that_is_larger_than_one_upload_comes_back(visit, file):
-    rows = [TABLE[0], *TABLE[1:] * 500]
+    rows = [[*TABLE[0], "note"], *([*row, "n" * 100] for row in TABLE[1:] * 100)]
     files = [file(name, text(rows)) for name in ("a.csv", "b.csv")]
-    assert all(0.6e6 < each.stat().st_size < 1e6 for each in files)
+    assert 1e6 < sum(each.stat().st_size for each in files) < 2e6
     with harness.serve((*harness.BAYESLAB, "--server.maxUploadSize", "1")) as address:
         page = visit(server=address)
         upload(page, *files)
@@ -48,7 +48,7 @@ def test_work_that_is_larger_than_one_upload_comes_back(visit, file):
         page.reload()
         settle(page)
         assert source(page) == before
-        assert "60,000" in before
+        assert "12,000" in before
 
 
 def test_priors_typed_in_turn_keep_their_values(visit):

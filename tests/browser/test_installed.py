@@ -44,11 +44,11 @@ def test_the_installed_command_starts_a_safe_dashboard(wheel, visit, tmp_path, m
     monkeypatch.setenv("PYTHONPATH", str(site))
     (work / "core").mkdir(parents=True)  # a student's own package must not get in the way
     (work / "core" / "__init__.py").write_text("raise SystemExit(1)")
-    where = "from bayeslab.core import cli; print(cli.APP)"
+    where = "from bayeslab.core.cli.dashboard import APP; print(APP)"
     assert str(site) in subprocess.check_output([sys.executable, "-c", where], cwd=work, text=True)
 
     with harness.serve(COMMAND, work) as address:
-        assert verdict(visit("/classify", server=address)).startswith("(175, 55) is 男")
+        assert verdict(visit("/classify", server=address)).startswith("(175, 55) is male")
         with socket.socket() as other:  # a server on every interface would answer here too
             other.settimeout(2)
             assert other.connect_ex(("127.0.0.2", address.port)) != 0

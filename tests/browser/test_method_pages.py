@@ -98,7 +98,7 @@ def test_a_zoom_gets_a_grid_of_its_own_and_is_no_step_to_undo(visit):
 
 def test_scaling_is_offered_when_one_feature_swamps_the_distance(visit):
     page = visit("/classify")
-    choose(page, "Feature x₂", "肺活量")
+    choose(page, "Feature x₂", "vital capacity")
     expect(page.get_by_text("all but decides")).to_have_count(0)
     choose(page, "Method", "k nearest neighbours")
     expect(page.locator(".bl-verdict")).to_be_in_viewport(ratio=1)

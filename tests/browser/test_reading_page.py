@@ -86,9 +86,9 @@ def test_a_layout_is_named_and_a_small_class_can_be_switched_off(visit, file):
 def test_far_points_are_marked_and_a_comma_is_no_digit(visit, file):
     page = visit("/classify")
     for height, said in (("165,5", None), ("1650", "far from every class"), ("1e17", "too far")):
-        box(page, "身高").fill("")
-        box(page, "身高").press_sequentially(height)
-        box(page, "体重").fill("55")
+        box(page, "height").fill("")
+        box(page, "height").press_sequentially(height)
+        box(page, "weight").fill("55")
         press(page, "Classify point")
         if said:
             assert said in actions.verdict(page)

@@ -75,7 +75,7 @@ def test_sections_and_language_are_chosen(page):
 
 def test_check_my_number(page):
     press(page, "核对我的数值")
-    for label, option in (("要核对的量", "方差"), ("类别", "男"), ("特征", "体重")):
+    for label, option in (("所求的量", "方差"), ("类别", "男"), ("特征", "体重")):
         choose(page, label, option)
     deviation = X[np.array(Y) == "男", 1].std(ddof=1)
     for typed, answer in (
@@ -88,7 +88,7 @@ def test_check_my_number(page):
         settle(page)
         assert answer in page.get_by_test_id("stMain").inner_text()
     for quantity in ("协方差", "贝叶斯估计的均值", "先验概率", "后验", "错误率"):
-        choose(page, "要核对的量", quantity)
+        choose(page, "所求的量", quantity)
         page.get_by_label("你的数值").fill("0.5")
         page.keyboard.press("Enter")
         settle(page)

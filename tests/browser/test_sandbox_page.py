@@ -74,7 +74,7 @@ def test_a_sample_and_links_in_a_fresh_browser(visit):
     press(page, "Draw it and use it")
     close_menu(page)
     go_to(page, "Evaluate")
-    expect(page.get_by_text("Simulated sample: 200 of 200 rows used")).to_be_visible()
+    expect(page.get_by_text("200 of 200 rows used · Simulated sample")).to_be_visible()
     expect(page.locator(".bl-table")).to_contain_text("True Bayes error")
     go_to(page, "Classify")
     press(page, "Bayesian")

@@ -39,7 +39,6 @@ class Keyboard:
         if self.page.get_by_test_id("stExpandSidebarButton").is_visible():
             self.press("stExpandSidebarButton")
             self.press(f"stSidebarNavLink {translate(name)}")
-            self.press("Collapse sidebar")
         else:
             self.press(f"stTopNavLink {translate(name)}")
         main = self.page.get_by_test_id("stMain")

@@ -8,9 +8,11 @@ import io
 import random
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -35,10 +37,11 @@ from core.work.study import Study
 from core.work.work import Work
 from harness import Address, serve
 
+Actions: TypeAlias = Sequence[Callable[[], Awaitable[float]]]
+
 VISITORS = 40
 PAUSE = 5  # seconds between one visitor's actions
 PATIENCE = 15  # seconds for which the heavy visitor waits
-LEAVING = 50  # seconds in which the server forgets a class that has left
 
 
 def sheet(number: int, rows: int, kind: str = "csv", more: int = 3) -> tuple[str, bytes]:
@@ -55,8 +58,8 @@ def own_sheet(number: int) -> tuple[str, bytes]:
     return sheet(number, 300 + 17 * number, ("csv", "xlsx")[number % 2])
 
 
-def lesson(visitor: Visitor, file: tuple[str, bytes]) -> list[Callable[[], Awaitable[float]]]:
-    """The upload, and then a round of the pages, in which half the actions are sliders."""
+def lesson(visitor: Visitor, file: tuple[str, bytes]) -> Actions:
+    """The upload, and then a round of the pages and methods, in this visitor's own order."""
 
     def drag(*target: str, scale: float = 1) -> Awaitable[float]:
         edit = {
@@ -72,17 +75,26 @@ def lesson(visitor: Visitor, file: tuple[str, bytes]) -> list[Callable[[], Await
     name = f"male of visitor{visitor.number}"
     prior = partial(drag, "class_prior", name)
     belief = partial(drag, "belief", "height", name, "prior_variance", scale=50)
-    return [
-        partial(visitor.upload, *file),
-        *(partial(visit, "estimate"), belief, belief, belief),
-        *(partial(visit, "classify"), prior, prior, partial(visitor.press, "ddof", "N − 1"), prior),
-        *(partial(visitor.press, "bayesian", "Bayesian"), belief, prior, belief),
-        *(partial(visit, "evaluate"), partial(visitor.press, "view", "ROC and prior"), prior),
-        *(partial(visit, "classify"), partial(visitor.choose, "method", "Parzen windows")),
-        partial(drag, "option", "width", scale=9),
-        *(partial(visitor.choose, "method", "k nearest neighbours"), prior),
-        *(partial(visit, "features"), partial(visit, "compare")),
+    gaussian: Actions = [
+        *(partial(visit, "estimate"), belief, belief),
+        *(partial(visit, "classify"), prior, partial(visitor.press, "ddof", "N − 1")),
+        *(partial(visitor.press, "bayesian", "Bayesian"), belief, prior),
     ]
+    method = partial(visitor.choose, "method")
+    others: Actions = [
+        *(partial(visit, "classify"), partial(method, "Parzen windows")),
+        partial(drag, "option", "width", scale=9),
+        *(partial(method, "k nearest neighbours"), prior, partial(method, "Gaussian")),
+    ]
+    errors: Actions = [
+        partial(visit, "evaluate"),
+        partial(visitor.press, "view", "ROC and prior"),
+        prior,
+    ]
+    pages = [partial(visit, page) for page in ("features", "compare", "report", "", "sandbox")]
+    parts: list[Actions] = [gaussian, others, errors, pages]
+    random.Random(visitor.number).shuffle(parts)
+    return [partial(visitor.upload, *file), *chain.from_iterable(parts)]
 
 
 async def attend(
@@ -156,7 +168,6 @@ async def main(address: Address, seconds: float) -> None:
     await attend(address, 1, seconds, 0)  # the first use of each page imports its code
     lone = report("One at a time", [await attend(address, n, seconds, 0.2) for n in range(18, 22)])
     report("Forty", await everyone(), lone)
-    await asyncio.sleep(LEAVING * (seconds > 60))
     heavy = asyncio.create_task(weigh_in(address, huge, heavy_link()))
     report("Forty, and one who asks for too much", await everyone(), lone)
     heavy.cancel()
@@ -170,5 +181,5 @@ if __name__ == "__main__":
         *("Visitors", "Actions", "Median", "95th percentile", "Slowest", "÷ a lone visitor's"),
         *("Errors", "Saw another's data", "Peak memory"),
     )
-    with serve([COMMAND, "classroom", "--address", "127.0.0.1"]) as server:
+    with serve([sys.executable, "-c", COMMAND, "classroom", "--address", "127.0.0.1"]) as server:
         asyncio.run(main(server, float(sys.argv[1]) if sys.argv[1:] else 120))

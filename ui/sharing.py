@@ -12,8 +12,10 @@ from core.base.language import Refusal
 from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, USUAL_TOTAL_MB, limits
 
 SEAT_BYTES = 8 * MEGABYTE  # what a visitor with a small file takes
-QUICK_SECONDS = 0.4  # a run that has taken longer gives way to those that have not
-LONGEST_WAIT = 0.5  # seconds, after which it takes one more step all the same
+QUICK_RUNS_AT_ONCE = 3
+LONGEST_QUEUE = 10  # seconds, after which a run starts all the same
+QUICK_SECONDS = 0.6  # of the processor; a run that has used more is a long job
+LONGEST_WAIT, SHORTEST_TURN = 0.5, 0.05  # seconds; so a long job always gets on
 
 
 @dataclass(eq=False)
@@ -25,7 +27,6 @@ class Seat:
 
 _seats: WeakSet[Seat] = WeakSet()
 _seating = threading.Lock()
-_runs: dict[int, float] = {}  # when each thread began its run
 
 
 def total() -> int:
@@ -45,21 +46,42 @@ def claim(seat: Seat, size: int) -> None:
         _seats.add(seat)
 
 
+@dataclass
+class _Run:
+    began: float  # by its thread's own clock, which stands still while it waits
+    is_quick: bool = True
+    resumed: float = 0  # when it last stopped giving way
+
+
+_runs: dict[int, _Run] = {}  # by thread
+_turns = threading.Semaphore(QUICK_RUNS_AT_ONCE)
+
+
 @contextmanager
 def running() -> Iterator[None]:
-    _runs[threading.get_ident()] = time.monotonic()
+    """Runs take turns, since many at once would all end late and hold their memory together."""
+    run = _runs[threading.get_ident()] = _Run(time.thread_time())
+    if not _turns.acquire(timeout=LONGEST_QUEUE):
+        run.is_quick = False
     try:
         yield
     finally:
         del _runs[threading.get_ident()]
+        if run.is_quick:
+            _turns.release()
 
 
 def give_way() -> None:
-    """Called between the steps of a long job, which then waits while quick runs are going on."""
-    start = time.monotonic()
-    if start - _runs.get(threading.get_ident(), start) < QUICK_SECONDS:
+    """Called between a job's steps. Once it is a long one, it waits for the quick runs."""
+    run, start = _runs.get(threading.get_ident()), time.monotonic()
+    if run is None or time.thread_time() - run.began < QUICK_SECONDS:
         return
-    while (now := time.monotonic()) < start + LONGEST_WAIT and any(
-        now - began < QUICK_SECONDS for began in [*_runs.values()]
-    ):
-        time.sleep(0.005)
+    if run.is_quick:
+        run.is_quick = False
+        _turns.release()
+    if start - run.resumed > SHORTEST_TURN:
+        while time.monotonic() < start + LONGEST_WAIT and any(
+            r.is_quick for r in [*_runs.values()]
+        ):
+            time.sleep(0.005)
+        run.resumed = time.monotonic()

@@ -106,7 +106,7 @@ def test_a_long_job_waits_for_a_quick_one(monkeypatch):
 
     def long_job():
         with sharing.running():
-            sharing._runs[threading.get_ident()] -= 100
+            sharing._runs[threading.get_ident()].began -= 100
             sharing.give_way()
             order.append("long")
 

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.base.language import _
+from core.tables.titles import own_names
 from ui import controls
 from ui.shell import begin_page
 from ui.teach.marking import show_marking
@@ -12,6 +13,7 @@ from ui.teach.setting import show_setting
 from ui.teach.state import current_teaching
 
 session, teaching = begin_page(), current_teaching()
+own_names.set(True)  # students must find these names in their files
 
 views = {False: _("Set a lab"), True: _("Mark it")}
 controls.bound(

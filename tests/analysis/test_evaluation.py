@@ -23,10 +23,12 @@ from core.models.gaussian.learner import COVARIANCES, Gaussian
 from core.stats.rates import Errors, roc
 from core.stats.sample import Sample, stratified_folds
 from core.tables.cleaning.labelled import Cleaning
+from core.tables.formats.file import File
 from core.topics.sizes import curve_table
 from core.work import typed_lab
 from core.work.examples import EXAMPLES
-from core.work.settings import Belief, Settings
+from core.work.opening import open_study
+from core.work.settings import Belief, Lab, Settings
 from core.work.study import Study
 from samples import TABLE, csv_file
 
@@ -247,3 +249,16 @@ def test_random_splits_do_not_depend_on_their_batches(monkeypatch):
         np.testing.assert_array_equal(one.errors, other.errors)
         assert (str(one.reason), one.overlap) == (str(other.reason), other.overlap)
     assert [outcome.errors is None for outcome in whole] == [True, False, False, True]
+
+
+def test_best_features_passes_over_bayesian_means_under_another_method():
+    study = EXAMPLES["iris"].open().changed(method="knn")
+    plain, left_over = (rank(s).candidates[0] for s in (study, study.changed(bayesian=True)))
+    assert (left_over.features, left_over.errors) == (plain.features, plain.errors)
+
+
+def test_many_rows_get_fewer_random_splits_unless_a_number_is_given():
+    rows = b"class,x\n" + b"a,1.5\nb,2.5\na,2.25\nb,4.5\n" * 25_000
+    study = open_study(File("many.csv", rows))
+    assert training_size.repeats_of(study) == 100
+    assert training_size.repeats_of(study.changed(lab=Lab(repeats=200))) == 200

@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import docx
 import pandas as pd
 from labs import answers, sheet
 from playwright.sync_api import expect
@@ -34,6 +35,8 @@ def test_a_lab_is_set_and_marked(visit, file):
     lab = zipfile.ZipFile(io.BytesIO(content))
     table = pd.read_excel(lab.open("lecturer/key.xlsx"), dtype={"id": str})
     assert table["id"].tolist() == IDS
+    questions = docx.Document(lab.open("students/questions.docx")).tables[0]
+    assert questions.cell(1, 1).text == "Mean: 女 female, 肺活量 vital capacity"
 
     rows = []
     for student, own, slips in zip(

@@ -206,3 +206,8 @@ def test_a_failed_write_leaves_the_last_report(run, tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     assert run("report 数据.xls -o lab.py --ddof 1")[0] == 2
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_option_of_another_method_is_refused(run):
+    status, _out, err = run("classify 数据.xls --k 3")
+    assert (status, "knn" in err) == (2, True)

@@ -48,12 +48,16 @@ limits = Limits()
 
 def check_file_size(file: str, size: int, files: int = 1) -> None:
     """A file that holds several may be so many times as large."""
-    if size > files * limits.file_bytes:
+    check_size(file, size, files * limits.file_bytes)
+
+
+def check_size(file: str, size: int, most: int) -> None:
+    if size > most:
         raise Refusal(
             "{file} is larger than the limit of {limit:,} MB. Keep only the rows and columns that "
             "you need.",
             file=file,
-            limit=files * limits.file_bytes // MEGABYTE,
+            limit=most // MEGABYTE,
         )
 
 

@@ -18,6 +18,7 @@ from ..base.plain import to_plain
 from ..tables.formats.file import ZIP, File
 from ..tables.limits import MEGABYTE, limits
 from ..work.checks import DAMAGE
+from ..work.saved import newer_format
 from ..work.settings import Settings
 from ..work.study import Study
 from .roster import MOST_STUDENTS, file_stem
@@ -106,12 +107,7 @@ def read_key(file: File) -> Key:
             file=file.name,
         ) from error
     if is_newer:
-        raise Refusal(
-            "It was saved by a newer BayesLab, in format {version}; this one reads up to format "
-            "{known}. Update BayesLab.",
-            version=plain["version"],
-            known=VERSION,
-        )
+        raise newer_format(plain["version"], VERSION)
     return key
 
 

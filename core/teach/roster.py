@@ -12,7 +12,7 @@ from ..tables.formats.delimited import read_delimited
 from ..tables.formats.file import File
 from ..tables.formats.grid import Grid
 from ..tables.formats.text import as_utf_8
-from ..tables.limits import MEGABYTE
+from ..tables.limits import MEGABYTE, check_size
 from ..tables.vocabulary import fold
 
 MOST_STUDENTS = 1000
@@ -40,13 +40,7 @@ class Line(NamedTuple):
 
 def read_sheets(file: File) -> list[Grid]:
     """The sheets of a roster or of answers that hold anything."""
-    if len(file.data) > MOST_SHEET_BYTES:
-        raise Refusal(
-            "{file} is larger than the limit of {limit:,} MB. Keep only the rows and columns that "
-            "you need.",
-            file=file.name,
-            limit=MOST_SHEET_BYTES // MEGABYTE,
-        )
+    check_size(file.name, len(file.data), MOST_SHEET_BYTES)
     if not (
         grids := [
             _recut(file, grid) for grid in read_grids(file) if grid.columns and len(grid.rows)

@@ -128,16 +128,20 @@ def read_works(file: File, contents: bytes | None = None) -> list[Work]:
         ) from error
 
 
+def newer_format(version: int, known: int) -> Refusal:
+    return Refusal(
+        "It was saved by a newer BayesLab, in format {version}; this one reads up to format "
+        "{known}. Update BayesLab.",
+        version=version,
+        known=known,
+    )
+
+
 def _unpacked(name: str, archive: zipfile.ZipFile, plain: dict[str, Any]) -> list[Work]:
     if type(version := plain["version"]) is not int or version < 1:
         raise ValueError(version)
     if version > VERSION:
-        raise Refusal(
-            "It was saved by a newer BayesLab, in format {version}; this one reads up to format "
-            "{known}. Update BayesLab.",
-            version=version,
-            known=VERSION,
-        )
+        raise newer_format(version, VERSION)
     latest: Contents = checked(Contents, migrated_json(plain) if version == 1 else plain, "")
     works, unpacked = [], 0
     for contents in (*latest.earlier, latest):

@@ -23,22 +23,24 @@ SHORT_CUT_ABOVE = 1e-5
 def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     """ln p(x | class) without x among the training rows; (k, n). NaN where x needs a refit."""
     codes, fitted = sample.codes(), learner.fit(sample)
-    closed = not learner.shrinkage and learner.mean_priors is None
-    if learner.shrinkage and learner.mean_priors is None:
-        with np.errstate(divide="ignore", invalid="ignore"):
+    likelihoods = np.full((len(sample.groups), len(codes)), np.nan)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if learner.mean_priors is None and not learner.shrinkage:
+            size = max(BLOCK_VALUES // fitted.means.size, 16)
+            for start in each(range(0, len(codes), size)):
+                block = slice(start, start + size)
+                likelihoods[:, block] = _short_cut(
+                    sample.rows[block], codes[block], sample.moments, learner, fitted.forms
+                )
+            return likelihoods
+        if learner.mean_priors is None:
             likelihoods = shrunk_leave_one_out(sample, learner)
         left = np.flatnonzero(np.isnan(likelihoods.sum(axis=0)))
-    else:
-        likelihoods, left = np.empty((len(sample.groups), len(codes))), None
-    size = max(
-        BLOCK_VALUES // (fitted.means if closed else fitted.covariances).size, 16 * closed, 1
-    )
-    for start in each(range(0, len(codes if left is None else left), size)):
-        rows = slice(start, start + size) if left is None else left[start : start + size]
-        given = sample.rows[rows], codes[rows], sample.moments, learner
-        with np.errstate(divide="ignore", invalid="ignore"):
-            likelihoods[:, rows] = (
-                _short_cut(*given, fitted.forms) if closed else _downdated(*given)
+        size = max(BLOCK_VALUES // fitted.covariances.size, 1)
+        for start in each(range(0, len(left), size)):
+            rows = left[start : start + size]
+            likelihoods[:, rows] = _downdated(
+                sample.rows[rows], codes[rows], sample.moments, learner
             )
     return likelihoods
 

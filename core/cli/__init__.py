@@ -55,8 +55,7 @@ def _with_option(refusal: Refusal) -> str:
 
 def _run(words: list[str]) -> int:
     """Modules are imported only now, so that each command starts with no more than it needs."""
-    is_streamlits = [word.startswith("--") and "." in word.partition("=")[0] for word in words]
-    if not words or is_streamlits[0]:
+    if not words or _is_streamlits(words[0]):
         from .dashboard import start_dashboard
 
         return start_dashboard(words)
@@ -64,18 +63,21 @@ def _run(words: list[str]) -> int:
     from .options import build_parser, join_negative_values
     from .output import write
 
-    if words[0] == "classroom":
+    parser = build_parser()
+    options, others = parser.parse_known_args(join_negative_values(words))
+    if (name := options.command) == "classroom" and (not others or _is_streamlits(others[0])):
         from .dashboard import start_classroom
 
-        passed = (n for n, w in enumerate(words) if is_streamlits[n] and "server.port" not in w)
-        end = next(passed, len(words))
-        return start_classroom(build_parser().parse_args(words[:end]), words[end:])
-    name = (options := build_parser().parse_args(join_negative_values(words))).command
-    if name == "classroom":
-        return _run([name, *(word for word in words if word != name)])
+        return start_classroom(options, others)
+    if others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
     module = import_module(f".{'commands' if name in ('estimate', 'classify') else name}", __name__)
     write(getattr(module, f"run_{name}")(options), options.json)
     return 0
+
+
+def _is_streamlits(word: str) -> bool:
+    return word.startswith("--") and "." in word.partition("=")[0]
 
 
 def _language(words: list[str]) -> str:

@@ -10,10 +10,12 @@ from ui import controls
 from ui.shell import begin_page
 from ui.teach.marking import show_marking
 from ui.teach.setting import show_setting
-from ui.teach.state import current_teaching
+from ui.teach.state import current_teaching, keep_notes
 
 session, teaching = begin_page(), current_teaching()
 own_names.set(True)  # students must find these names in their files
+with st.container(key="unseen_notes"):
+    keep_notes(teaching)
 
 views = {False: _("Set a lab"), True: _("Mark it")}
 controls.bound(

@@ -68,7 +68,7 @@ def chromium() -> Iterator[Browser]:
 
 
 _SETTLED = """quiet => {
-  const CHARTS = '.stBidiComponent:not(.st-key-unseen *, .st-key-preview *, .st-key-word *,'
+  const CHARTS = '.stBidiComponent:not([class*=st-key-unseen] *, .st-key-preview *, .st-key-word *,'
     + ' .st-key-copy_link *)';
   const plots = [...document.querySelectorAll('.bl-live')];
   const idle = document.querySelector('[data-test-script-state=notRunning]')

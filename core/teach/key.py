@@ -3,6 +3,7 @@
 Every release must open every earlier version, with the same expected values.
 """
 
+import hashlib
 import io
 import json
 import zipfile
@@ -80,6 +81,11 @@ class Key(NamedTuple):
     files: tuple[str, ...]  # the text of each sample, as it was handed out
     test: str | None  # with its labels
     scheme: Scheme
+
+    @property
+    def lab(self) -> str:
+        """Tells one lab from another. A key with late students is of the same lab."""
+        return hashlib.sha256(json.dumps(to_plain((self.asked, self.seed))).encode()).hexdigest()
 
     def study_of(self, student: Student) -> Study:
         return study_on(self.files[student.data], self.test, self.settings)

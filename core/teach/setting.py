@@ -101,7 +101,7 @@ def _asked(study: Study, plan: Plan) -> tuple[Asked, ...]:
         raise Refusal("Ask from 1 to {most} questions.", most=MOST_QUESTIONS)
     asked: dict[Question, Asked] = {}
     for given in plan.questions:
-        question = read_question(study, given) if isinstance(given, str) else given
+        question = read_question(study, given) if isinstance(given, str) else _fitting(study, given)
         if question in asked:
             raise Refusal("{question} is asked twice. Remove one.", question=str(given))
         if question.tested == "test" and not (plan.test_rows and plan.test_labels):
@@ -109,15 +109,19 @@ def _asked(study: Study, plan: Plan) -> tuple[Asked, ...]:
                 "{question} needs a test file with labels. Add one, or remove the question.",
                 question=str(given),
             )
-        try:
-            read_question(study, str(question))
-        except Refusal as refusal:
-            raise Refusal(
-                "The question {title} no longer fits the data. Remove it, and add it again.",
-                title=question.title,
-            ) from refusal
         asked[question] = Asked(str(given).strip(), question)
     return tuple(asked.values())
+
+
+def _fitting(study: Study, question: Question) -> Question:
+    try:
+        read_question(study, str(question))
+    except Refusal as refusal:
+        raise Refusal(
+            "The question {title} no longer fits the data. Remove it, and add it again.",
+            title=question.title,
+        ) from refusal
+    return question
 
 
 def _source(study: Study, plan: Plan, asked: Sequence[Asked]) -> Source:

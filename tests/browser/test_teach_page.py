@@ -87,6 +87,34 @@ def test_a_lab_is_set_and_marked(visit, file):
     feedback = zipfile.ZipFile(io.BytesIO(download(page, "中文")[1]))
     assert "原因" in feedback.read("feedback-002.txt").decode()
 
+    # A reload keeps the mark that was typed, though the browser holds no key and no answers.
+    page.reload()
+    expect(page.get_by_text("Your points and marks are kept")).to_be_visible()
+    assert rows[0][2] not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    give(page, 0, file(name, content))
+    give(page, 1, file("answers.csv", sheet(["id", "Q1", "Q3", "Q7", "Q9"], rows)))
+    assert pd.read_excel(io.BytesIO(download(page, "The marks, as Excel")[1])).Total[0] == 4.75
+
+
+def test_a_reload_keeps_the_plan_until_the_copy_is_cleared(visit):
+    def key():
+        press(page, "Set the lab")
+        lab = zipfile.ZipFile(io.BytesIO(download(page, "The lab, as one ZIP file")[1]))
+        return lab.read("lecturer/key.json")
+
+    page = visit("/teach")
+    paste_roster(page)
+    press(page, "The survey lab's")
+    before = key()
+    page.reload()
+    settle(page)
+    assert key() == before
+    press(page, "My work")
+    press(page, "Clear this browser's copy")
+    page.reload()
+    settle(page)
+    expect(page.get_by_text("Give a roster and at least one question first")).to_be_visible()
+
 
 def test_a_lab_from_the_sandbox(visit):
     page = visit("/teach")

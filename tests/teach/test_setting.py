@@ -18,6 +18,7 @@ from core.report.contents import PRESETS
 from core.tables.formats.file import File
 from core.teach.files import as_zip
 from core.teach.key import read_key, write_key
+from core.teach.notes import read_notes, write_notes
 from core.teach.presets import QUESTIONS
 from core.teach.roster import MOST_STUDENTS, file_stem, read_roster
 from core.teach.setting import common_answers
@@ -246,3 +247,14 @@ def test_a_choice_that_changes_the_key_changes_the_sheet(change):
         for s in (study, study.changed(**change))
     )
     assert next(sheets) != next(sheets)
+
+
+def test_notes_of_version_1_still_belong_to_their_key():
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    notes = read_notes((fixtures / "notes-1.json").read_text(encoding="utf-8"))
+    key = read_key(File.open(fixtures / "key-1.json"))
+    assert notes.schemes == {key.lab: key.scheme}
+    assert notes.plan.questions == tuple(one.question for one in key.asked)
+    assert (notes.plan.seed, notes.students) == (41, ("001", "002"))
+    assert read_notes(write_notes(notes)) == notes
+    assert read_notes("") is read_notes('{"version": 2}') is read_notes("[1]") is None

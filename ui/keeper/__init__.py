@@ -117,3 +117,15 @@ def is_keeping() -> bool:
 
 def has_failed() -> bool:
     return bool(reported("keeper", "state") == "failed")
+
+
+def keep_in_tab(text: str | None) -> None:
+    """A text that lasts as long as the browser's tab. None asks for it: see `kept_in_tab`."""
+    message = {"task": "tab", "token": current_keeper().token, "text": text}
+    mount("keeper", "tab", parcel(message), ("kept",))
+
+
+def kept_in_tab() -> str | None:
+    """None until the tab has answered this session; then empty, if it has kept nothing."""
+    token, text = reported("tab", "kept") or (None, None)
+    return str(text) if token == current_keeper().token else None

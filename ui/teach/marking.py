@@ -47,13 +47,7 @@ def show_marking(session: Session, teaching: Teaching) -> None:
 def _take_files(session: Session, teaching: Teaching) -> None:
     def take_key(files: tuple[File, ...]) -> None:
         with session.checking("marking", None):
-            key = read_key(files[0])
-            # A key with late students is the same lab. Another lab's answers are of no use.
-            if teaching.key and (teaching.key.asked, teaching.key.seed) != (key.asked, key.seed):
-                teaching.sheets = ()
-            elif teaching.key:
-                key = key._replace(scheme=key.scheme.overlaid(teaching.key.scheme))
-            teaching.key, teaching.marks = key, None
+            teaching.open_key(read_key(files[0]))
 
     def take_answers(files: tuple[File, ...]) -> None:
         with session.checking("marking", None):
@@ -77,6 +71,8 @@ def _take_files(session: Session, teaching: Teaching) -> None:
                 seed=key.seed,
             )
             st.caption(markdown(text))
+        elif teaching.schemes:
+            st.caption(_("Open the key and the answers again. Your points and marks are kept."))
     with right:
         uploader(
             _("The answers: one sheet for the class, or each student's own"),
@@ -155,7 +151,7 @@ def _rescheme(
         }
         with session.checking("marking", None):
             scheme = replace(key.scheme, **checked_fields(Scheme, {part: given}))
-            teaching.key = key._replace(scheme=scheme)
+            teaching.key, teaching.schemes[key.lab] = key._replace(scheme=scheme), scheme
 
 
 def _scheme(session: Session, teaching: Teaching, marks: Marks) -> None:

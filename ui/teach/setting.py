@@ -79,7 +79,7 @@ def _hand_out(session: Session, teaching: Teaching) -> None:
                 return
         teaching.made = inputs, assign(study, teaching.students, plan)
         if not teaching.sheets:  # marking that is under way keeps its own key
-            teaching.key = teaching.made[1]
+            teaching.open_key(teaching.made[1])
         st.rerun()
     key = teaching.made[1]
     for remark in common_answers(key):

@@ -1,4 +1,7 @@
-"""A lecturer's lab. It lives in their session alone: never in a link, and never on the disk."""
+"""A lecturer's lab. It is never in a link or on the server's disk.
+
+The browser's tab keeps what they typed. It keeps neither the key nor the students' answers.
+"""
 
 import secrets
 from dataclasses import dataclass, field, replace
@@ -8,9 +11,12 @@ import streamlit as st
 
 from core.base.declared import checked_fields
 from core.tables.formats.file import File
-from core.teach.key import Key
+from core.teach.key import Key, Scheme
 from core.teach.marking import Marks
+from core.teach.notes import Notes, read_notes, write_notes
 from core.teach.setting import Plan
+
+from ..keeper import keep_in_tab, kept_in_tab
 
 
 @dataclass
@@ -23,11 +29,30 @@ class Teaching:
     sheets: tuple[File, ...] = ()
     marks: Marks | None = None  # of those sheets, once they are marked
     shown: str | None = None  # the student whose answers are open
+    schemes: dict[str, Scheme] = field(default_factory=dict)  # of each lab that was marked here
+    has_notes: bool = False  # whether the tab has handed back what it kept
 
     def change(self, **changes: Any) -> None:
         self.plan = replace(self.plan, **checked_fields(Plan, changes))
 
+    def open_key(self, key: Key) -> None:
+        """With any marking that was typed for this lab. Another lab's answers are of no use."""
+        if self.key and self.key.lab != key.lab:
+            self.sheets = ()
+        scheme = key.scheme.overlaid(self.schemes.get(key.lab, Scheme()))
+        self.key, self.marks = key._replace(scheme=scheme), None
+
 
 def current_teaching() -> Teaching:
     teaching: Teaching = st.session_state.setdefault("teaching", Teaching())
+    if not teaching.has_notes and (text := kept_in_tab()) is not None:
+        teaching.has_notes = True
+        if notes := read_notes(text):
+            teaching.is_marking, teaching.plan = notes.is_marking, notes.plan
+            teaching.students, teaching.schemes = notes.students, dict(notes.schemes)
     return teaching
+
+
+def keep_notes(teaching: Teaching) -> None:
+    notes = Notes(1, teaching.is_marking, teaching.plan, teaching.students, teaching.schemes)
+    keep_in_tab(write_notes(notes) if teaching.has_notes else None)

@@ -84,9 +84,19 @@ function enqueue(message, payload, place, report) {
   });
 }
 
+function keepInTab({ token, text }, report) {
+  try {
+    if (text === null) report("kept", [token, Store.ofTab()]);
+    else if (!cleared) Store.keepInTab(text);
+  } catch {
+    // Storage is full or forbidden, which My work says.
+  }
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const { message, payload } = unwrap(data);
   if (!message.task) return void watch(message, setStateValue);
+  if (message.task === "tab") return keepInTab(message, setStateValue);
   newest = message;
   renew = () => enqueue(message, [], parentElement, setStateValue);
   enqueue(message, payload, parentElement, setStateValue);

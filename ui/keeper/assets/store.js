@@ -3,7 +3,7 @@
 
 const DAYS = 30;
 const MOST_DATA_SETS = 6;
-const [WORK, USED, LINKED] = ["bayeslab-work", "bayeslab-used", "bayeslab-linked"];
+const [WORK, USED, LINKED, TAB] = ["bayeslab-work", "bayeslab-used", "bayeslab-linked", "bayeslab-tab"];
 
 const done = (request) =>
   new Promise((resolve, reject) => {
@@ -41,9 +41,17 @@ export class Store {
   static onCleared(listener) {
     addEventListener("storage", ({ key, newValue }) => {
       if (key !== USED || newValue) return;
-      sessionStorage.removeItem(WORK);
+      for (const own of [WORK, TAB]) sessionStorage.removeItem(own);
       listener();
     });
+  }
+
+  static ofTab() {
+    return sessionStorage.getItem(TAB) ?? "";
+  }
+
+  static keepInTab(text) {
+    sessionStorage.setItem(TAB, text);
   }
 
   /** Only a page that is just opening takes over another tab's work. */
@@ -87,7 +95,7 @@ export class Store {
 
   async clear() {
     this.mark(0);
-    for (const key of [WORK, USED, LINKED]) for (const storage of [sessionStorage, localStorage]) storage.removeItem(key);
+    for (const key of [WORK, USED, LINKED, TAB]) for (const storage of [sessionStorage, localStorage]) storage.removeItem(key);
     await withData("readwrite", (store) => store.clear());
   }
 }

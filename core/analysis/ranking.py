@@ -53,14 +53,15 @@ def searched(study: Study) -> Dataset:
 
 def _rank(study: Study) -> Ranking:
     data, settings = searched(study), study.settings
-    whole, size = learner_for(study, data.features), data.moments.means.shape[1]
+    by_class = data.sample.compact()  # a class's rows are quicker to read when they lie together
+    whole, size = learner_for(study, data.features), by_class.moments.means.shape[1]
     exhaustive = size <= ALL_SUBSETS_UP_TO
     depth = size if exhaustive else min(size, MOST_GREEDY_FEATURES)
     found: list[Candidate] = []
-    unfitted = 0
+    unfitted, codes = 0, by_class.codes()
 
     def attempt(subset: tuple[int, ...]) -> Iterator[Candidate | None]:
-        names, sample = tuple(data.features[j] for j in subset), data.sample.on_columns(subset)
+        names, sample = tuple(data.features[j] for j in subset), by_class.on_columns(subset)
         own = whole.on_part(slice(None), list(subset))
         for variant in own.variants(len(sample.numeric)) if sample.numeric else [own]:
             try:
@@ -75,9 +76,7 @@ def _rank(study: Study) -> Ranking:
                 model = fit_classifier(learner, sample, study.priors)
                 model = with_rule(model, settings, unseen_scores(learner, sample))
                 scores = learner.unseen(sample) + model.log_priors[:, None]
-                yield Candidate(
-                    names, learner, count_errors(decide(scores, model.losses), data.codes)
-                )
+                yield Candidate(names, learner, count_errors(decide(scores, model.losses), codes))
             except Refusal:
                 yield None
 

@@ -15,7 +15,7 @@ from ..models.curves import Outcome, Protocol, Score, Split, learning_curve
 from ..tables.cleaning.holdout import true_codes
 from ..work.settings import Lab, Stage
 from ..work.study import Study
-from .classification import Classification
+from .classification import Classification, classify
 from .rules import loss_rule
 
 MOST_PAIRED_CLASSES = 5
@@ -75,7 +75,10 @@ def sizes_of(study: Study) -> tuple[int, ...]:
 
 
 def repeats_of(study: Study) -> int:
-    usual = min(max(USUAL_SCORED_ROWS // len(study.dataset.used), FEWEST_REPEATS), USUAL_REPEATS)
+    """By default 200. A method that is fitted anew for each split gets fewer on many rows."""
+    usual = USUAL_REPEATS
+    if not classify(study).learner.has_theory:
+        usual = min(max(USUAL_SCORED_ROWS // len(study.dataset.used), FEWEST_REPEATS), usual)
     return study.settings.lab.repeats or usual
 
 

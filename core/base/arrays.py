@@ -34,6 +34,12 @@ def as_floats(X: ArrayLike) -> Floats:
         ) from error
 
 
+def count_in_rows(flags: Flags) -> Integers:
+    """Several times quicker than `np.count_nonzero` along the last axis."""
+    counts: Integers = np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1, dtype=np.intp)
+    return counts
+
+
 def require_finite(rows: Floats) -> None:
     if not np.isfinite(rows).all():
         bad = np.argwhere(~np.isfinite(rows))

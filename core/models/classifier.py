@@ -1,6 +1,6 @@
 """The one way in which priors and losses turn any method's likelihoods into decisions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -14,7 +14,7 @@ from ..base.progress import each
 from ..stats.inputs import Names, read_points, wrong_size
 from ..stats.levels import Levels
 from ..stats.losses import checked_losses, decide, log_stakes, regrets
-from .likelihoods import TIE_BREAK, Likelihoods
+from .likelihoods import TIE_BREAK, Likelihoods, Scorer
 
 MANY_FEATURES = 8  # from here on, likelihoods are expected to cut their own work into blocks
 OWN_BLOCK_VALUES = 2_000_000
@@ -85,16 +85,17 @@ class Classifier:
         """For each row of X, the index in `classes` of the class decided on."""
         points = self._points(X)
         decisions = np.empty(len(points), dtype=np.intp)
-        for rows, scores in self._scores(points):
-            decisions[rows] = decide(scores, self.losses)
+        for rows in self._blocks(points):
+            scores = np.empty((len(self.classes), len(decisions[rows])))
+            decisions[rows] = decide(self._scored(points, rows, scores), self.losses)
         return decisions
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Posterior probabilities; shape (n, k), with columns in the order of `classes`."""
         points = self._points(X)
         posteriors = np.empty((len(self.classes), len(points)))
-        for rows, scores in self._scores(points):
-            posteriors[:, rows] = normalised(scores)
+        for rows in self._blocks(points):
+            normalised(self._scored(points, rows, posteriors[:, rows]))
         return posteriors.T
 
     def explain(self, point: ArrayLike) -> Verdict:
@@ -122,25 +123,27 @@ class Classifier:
     def _points(self, X: ArrayLike) -> Floats:
         return read_points(X, self.features, self.likelihoods.dimensions, self.levels)
 
-    def _scores(self, points: Floats) -> Iterator[tuple[slice, Floats]]:
-        """g(x) = ln p(x | class) + ln P(class), in blocks of shape (k, rows)."""
+    def _blocks(self, points: Floats) -> Iterable[slice]:
         count, features = len(self.classes), self.likelihoods.dimensions
         size = max(
-            BLOCK_VALUES // (count * (features if features < MANY_FEATURES else 1)),
+            2 * BLOCK_VALUES // (count * (features if features < MANY_FEATURES else 1)),
             FEWEST_BLOCK_ROWS,
         )
         if self.likelihoods.cuts_own_blocks:
             size = OWN_BLOCK_VALUES // count
-        starts = range(0, len(points), size)
-        for start in each(starts) if len(starts) > 1 else starts:
-            rows = slice(start, start + size)
-            with np.errstate(over="ignore", invalid="ignore"):
-                scores = self.likelihoods.log_densities(points[rows]).T
-                scores += self.log_priors[:, None]
-            if not np.isfinite(scores.max(axis=0)).all():
+        blocks = [slice(start, start + size) for start in range(0, len(points), size)]
+        return each(blocks) if len(blocks) > 1 else blocks
+
+    @lazy
+    def _scorer(self) -> Scorer:
+        return self.likelihoods.scorer(self.log_priors)
+
+    def _scored(self, points: Floats, rows: slice, out: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            if not self._scorer(points[rows], out):
                 require_finite(points)
                 raise Refusal("A point is too far from every class to be scored. Check its values.")
-            yield rows, scores
+        return out
 
 
 def normalised(scores: Floats) -> Floats:

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers
+from ..base.arrays import Floats, Integers, count_in_rows
 from ..stats.losses import decide
+from ..stats.monomials import summed
 from .classifier import Classifier
-from .gaussian.forms import Forms, monomials
-
-BLOCK_ROWS = 1024
+from .gaussian.forms import Forms
 
 
 class Contest:
@@ -57,12 +56,10 @@ class Contest:
         coefficients = forms.polynomial(origin)
 
         def won(rows: Integers) -> Integers:
-            counts = np.zeros(len(coefficients), dtype=np.intp)
-            for start in range(0, len(rows), BLOCK_ROWS):
-                block = rows[start : start + BLOCK_ROWS]
-                wins = coefficients @ monomials(points[block] - origin) > self._needed[block]
-                counts += np.bitwise_count(np.packbits(wins, axis=1)).sum(axis=1, dtype=np.intp)
-            return counts
+            def in_block(block: slice, terms: Floats) -> Integers:
+                return count_in_rows(coefficients @ terms > self._needed[rows[block]])
+
+            return summed(in_block, points[rows], origin, len(coefficients))
 
         return self._errors(won(self._own), won(self._rivals))
 

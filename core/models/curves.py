@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..base.arrays import Flags, Floats, Integers
+from ..base.cores import SHARED_FROM_VALUES, in_blocks
 from ..base.language import Refusal, Text
 from ..base.progress import each
-from ..stats.losses import decide
+from ..stats.moments import marked
 from ..stats.sample import Sample
-from .learner import Fits, Learner
+from .learner import Learner
 from .likelihoods import Likelihoods
+from .mistakes import mistakes
 
 # Which rows of each class are trained on: the first N, all but the first N, or N at random.
 Split: TypeAlias = Literal["first", "held", "random"]
@@ -21,9 +23,6 @@ Split: TypeAlias = Literal["first", "held", "random"]
 Score: TypeAlias = Literal["all", "training", "rest", "range", "test"]
 # Gives the loss table by which one fit to a sample decides, under some priors.
 LossRule: TypeAlias = Callable[[Likelihoods, Sample, Floats], Floats]
-
-BLOCK_VALUES = 60_000  # scored at once
-BATCH_VALUES = 2_000_000  # fitted at once
 
 
 class Protocol(NamedTuple):
@@ -59,8 +58,10 @@ def learning_curve(
     """
     reasons = {size: _impossible(sample, size, protocol, test) for size in sizes}
     parts: dict[int, list[Outcome]] = {size: [] for size in sizes if not reasons[size]}
-    batches = -(-protocol.repeats // _together(sample)) if protocol.split == "random" else 1
-    all_orders = _orders(sample, protocol)
+    sample = sample.compact()
+    together = learner.sets_at_once(sample)
+    batches = -(-protocol.repeats // together) if protocol.split == "random" else 1
+    all_orders = _orders(sample, protocol, together)
     for _batch in each(range(batches if parts else 0)):
         orders = next(all_orders)
         for size, found in each(list(parts.items())):
@@ -72,27 +73,30 @@ def learning_curve(
     ]
 
 
-def _together(sample: Sample) -> int:
-    return max(BATCH_VALUES // sample.rows.size, 1)
-
-
-def _orders(sample: Sample, protocol: Protocol) -> Iterator[list[Integers]]:
+def _orders(sample: Sample, protocol: Protocol, together: int) -> Iterator[list[Integers]]:
     """Each class's rows in the order of each split, in batches that bound the memory.
 
-    The splits depend neither on the sizes asked for nor on the batches.
+    The splits depend neither on the sizes asked for nor on the batches. A batch overwrites the
+    one before it.
     """
-    places = [np.arange(len(group))[None, :] for group in sample.groups]
     if protocol.split != "random":
-        yield places
+        yield [group[None, :] for group in sample.groups]
         return
-    randoms = [np.random.default_rng([protocol.seed, index]) for index in range(len(places))]
-    together = _together(sample)
+    randoms = [np.random.default_rng([protocol.seed, c]) for c in range(len(sample.groups))]
+    orders = [np.empty((min(together, protocol.repeats), n), dtype=np.intp) for n in sample.counts]
+
+    def shuffle(classes: slice) -> None:
+        for random, group, own in zip(
+            randoms[classes], sample.groups[classes], orders[classes], strict=True
+        ):
+            for order in own:
+                order[:] = group
+                random.shuffle(order)
+
     for start in range(0, protocol.repeats, together):
-        count = min(together, protocol.repeats - start)
-        yield [
-            random.permuted(np.tile(rows, (count, 1)), axis=1)
-            for random, rows in zip(randoms, places, strict=True)
-        ]
+        orders = [own[: protocol.repeats - start] for own in orders]
+        in_blocks(shuffle, len(orders), 1 if len(sample.rows) > SHARED_FROM_VALUES else len(orders))
+        yield orders
 
 
 def _merged(batches: Sequence[Outcome]) -> Outcome:
@@ -136,12 +140,11 @@ def _outcome(
     protocol: Protocol,
     test: Sequence[Floats] | None,
 ) -> Outcome:
-    fits = learner.fit_each(
-        sample, [g[rows] for g, rows in zip(sample.groups, trained, strict=True)]
-    )
+    fits = learner.fit_each(sample, trained)
     if not fits.usable.any():
         return Outcome(size, reason=fits.reason)
-    trained = [rows[fits.usable] for rows in trained]
+    if not fits.usable.all():
+        trained = [rows[fits.usable] for rows in trained]
     with np.errstate(divide="ignore"):
         log_priors = np.log(priors)
     # For each set of priors, the loss table of each fit.
@@ -149,7 +152,7 @@ def _outcome(
     if rule:
         tables = []
         for place in each(range(len(trained[0]))):
-            groups = [g[rows[place]] for g, rows in zip(sample.groups, trained, strict=True)]
+            groups = [rows[place] for rows in trained]
             own, fitted = replace(sample, groups=groups).compact(), fits.likelihoods(place)
             try:
                 tables.append([rule(fitted, own, shares) for shares in priors])
@@ -159,45 +162,22 @@ def _outcome(
 
     errors, tested, overlap = [], [], False
     for index, (group, rows) in enumerate(zip(sample.groups, trained, strict=True)):
-        is_trained = np.zeros((len(rows), len(group)), dtype=bool)
-        np.put_along_axis(is_trained, rows, True, axis=1)
-        points = sample.rows[group]
+        span = slice(group[0], group[-1] + 1)
+        points, is_trained = sample.rows[span], marked(rows, span)
         if protocol.score == "test" and test:
             points = test[index]
             is_trained = np.zeros((len(rows), len(points)), dtype=bool)
-        places = np.arange(1, len(points) + 1)
-        is_tested = {
-            "all": np.ones_like(is_trained),
-            "test": np.ones_like(is_trained),
-            "training": is_trained,
-            "rest": ~is_trained,
-            "range": np.broadcast_to(
-                (protocol.rows[0] <= places) & (places <= protocol.rows[1]), is_trained.shape
-            ),
-        }[protocol.score]
-        errors.append(_mistakes(fits, log_priors, losses, points, index, is_tested))
+        is_tested = _tested(protocol, is_trained)
+        errors.append(mistakes(fits, log_priors, losses, points, index, is_tested))
         tested.append(np.count_nonzero(is_tested[0]))
-        overlap |= bool((is_tested & is_trained).any())
+        overlap |= protocol.score != "rest" and bool((is_tested & is_trained).any())
     return Outcome(size, np.stack(errors, axis=-1), np.array(tested), overlap, fits.reason)
 
 
-def _mistakes(
-    fits: Fits, log_priors: Floats, losses: Floats | None, points: Floats, true: int, tested: Flags
-) -> Integers:
-    """How many of one class's tested rows each fit gets wrong; shape (sets of priors, fits)."""
-    counts = np.empty((len(log_priors), len(tested)), dtype=np.intp)
-    together = max(BLOCK_VALUES // (log_priors.shape[1] * points.size), 1)
-    for start in each(range(0, len(tested), together)):
-        part = slice(start, start + together)
-        likelihoods = fits.log_densities(part, points)  # (fits, k, n)
-        for place, logs in enumerate(log_priors):
-            scores = likelihoods + logs[:, None]
-            if losses is None:
-                own = scores[:, true, None]
-                # As in a Classifier, a tie goes to the earlier class.
-                wrong = (scores[:, :true] >= own).any(axis=1)
-                wrong |= (scores[:, true + 1 :] > own).any(axis=1)
-            else:
-                wrong = np.array([*map(decide, scores, losses[place, part])]) != true
-            counts[place, part] = np.count_nonzero(wrong & tested[part], axis=1)
-    return counts
+def _tested(protocol: Protocol, is_trained: Flags) -> Flags:
+    if protocol.score in ("training", "rest"):
+        return is_trained if protocol.score == "training" else ~is_trained
+    first, last = protocol.rows if protocol.score == "range" else (1, None)
+    is_tested = np.zeros(is_trained.shape[1], dtype=bool)
+    is_tested[first - 1 : last] = True
+    return np.broadcast_to(is_tested, is_trained.shape)

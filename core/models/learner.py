@@ -11,9 +11,11 @@ from ..base.arrays import Flags, Floats, Integers
 from ..base.language import Refusal, Text
 from ..base.progress import each
 from ..stats.sample import Sample, stratified_folds
+from .gaussian.forms import Forms
 from .likelihoods import Axes, Likelihoods
 
 USUAL_FOLDS = 10
+VALUES_AT_ONCE = 2_000_000  # in the training sets that are fitted together
 WHOLE_OPTIONS = ("k", "components", "iterations")
 ONE_ROW, ONE_FOLD = Text("one row"), Text("one fold")
 
@@ -25,6 +27,7 @@ class Fits(NamedTuple):
     reason: Text | None  # why the first of the others could not
     likelihoods: Callable[[int], Likelihoods]  # of one of those that could
     log_densities: Callable[[slice, Floats], Floats]  # of several of them; (fits, k, n)
+    forms: Forms | None = None  # of all of them, if they are Gaussians
 
     @classmethod
     def of(cls, outcomes: Sequence[Likelihoods | Refusal]) -> Self:
@@ -153,6 +156,10 @@ class Learner(ABC):
                 raise without(part, refusal) from refusal
             logs[:, rows] = fitted.log_densities(sample.rows[rows]).T
         return logs
+
+    def sets_at_once(self, sample: Sample) -> int:
+        """How many training sets `fit_each` should be given, which bounds their memory."""
+        return max(VALUES_AT_ONCE // sample.rows.size, 1)
 
     def fit_each(self, sample: Sample, trained: Sequence[Integers]) -> Fits:
         """`trained` holds, for each class, its rows in each training set; shape (sets, rows)."""

@@ -32,7 +32,7 @@ TUNABLE = ("k", "width", "components", "alpha")
 
 
 def _prepared(X: Any, y: Any, options: dict[str, Any], **usual: Any) -> tuple[Learner, Sample]:
-    log, categories = (_listed(options.pop(name, ())) for name in ("log", "categories"))
+    log, categories = _listed(options.pop("log", ())), _listed(options.pop("categories", ()))
     sample = Sample.of(X, y, categories)
     if options:
         usual |= checked_fields(Keywords, options)

@@ -1,7 +1,8 @@
 """What a fitted method must provide: an estimate of p(x | class) for each of k classes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,6 +20,9 @@ ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 Axes: TypeAlias = Sequence[Floats]
 # The two axes of a picture, shape (2, d). None stands for the first two features.
 Seen: TypeAlias = Floats | None
+# Puts g(x) = ln p(x | class) + ln P(class), up to a constant for each point, in an array (k, n).
+# Says whether every point could be scored.
+Scorer: TypeAlias = Callable[[Floats, Floats], bool]
 
 
 class Titles(NamedTuple):
@@ -49,6 +53,13 @@ class Likelihoods(ABC):
     @abstractmethod
     def log_densities(self, points: Floats) -> Floats:
         """Shape (n, k), for points of shape (n, d). Each row may be off by a constant."""
+
+    def scorer(self, log_priors: Floats) -> Scorer:
+        return partial(self._put_scores, log_priors)
+
+    def _put_scores(self, log_priors: Floats, points: Floats, out: Floats) -> bool:
+        np.add(self.log_densities(points).T, log_priors[:, None], out=out)
+        return bool(np.isfinite(out.max(axis=0)).all())
 
     @property
     def has_density(self) -> bool:

@@ -119,6 +119,11 @@ def _read_labels(y: Any) -> NDArray[Any]:
     return np.asarray(y)
 
 
+def _is_spelled_nan(label: object) -> bool:
+    """Among words, NumPy spells NaN out."""
+    return isinstance(label, str) and label == "nan"
+
+
 def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
     """The sorted classes in `y`, and the row indices of each.
 
@@ -136,9 +141,8 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
     waiting = np.ones(rows, dtype=bool)
     while rows and waiting[first := waiting.argmax()]:
         try:
-            same = labels == labels[first]
-            # Among words, NumPy spells NaN out.
-            missing = not same[first] or str(labels[first]) == "nan" or labels[first] is None
+            same = labels == (label := labels[first])
+            missing = not same[first] or label is None or _is_spelled_nan(label)
         except TypeError:  # pandas' NA refuses to be compared
             missing = True
         if missing:
@@ -147,12 +151,12 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
         if len(groups[-1]) == 1:
             raise Refusal(
                 "Class {name} has only one row. Add rows to it, or leave it out.",
-                name=str(labels[first]),
+                name=str(label),
             )
         waiting &= ~same
-    classes = labels[[group[0] for group in groups]]
+    classes = labels.take([group[0] for group in groups])
     try:
         order = classes.argsort()
     except TypeError as error:
         raise Refusal("y mixes text and numbers. Write every label in one way.") from error
-    return classes[order], [groups[index] for index in order]
+    return classes[order], [groups[index] for index in order.tolist()]

@@ -5,11 +5,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, require_finite
+from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Flags, Floats, Integers, require_finite
+from ..base.cores import SHARED_FROM_VALUES, in_blocks
 from ..base.language import Refusal
-from ..base.progress import in_blocks
+from .monomials import pairs, pays, summed
 
 NEAR_ZERO = 3  # ranges; a mean within so many costs under three digits if it is not taken off
+LARGE_SHARE = 1 / 8  # of a class
+FEW_DIGITS_LOST = 0.01  # a scatter over the sum of squares that it is taken from
 NOTHING_LEFT = 1e-11  # of a scatter, once a point is taken out
 
 
@@ -26,9 +29,14 @@ class Moments(NamedTuple):
         shape, dimensions = (*groups[0].shape[:-1], len(groups)), rows.shape[1]
         means = np.empty((*shape, dimensions))
         scatters = np.empty((*shape, dimensions, dimensions))
-        with np.errstate(over="ignore", invalid="ignore"):
-            for index, group in enumerate(groups):
-                means[..., index, :], scatters[..., index, :, :] = _of_class(rows, group)
+
+        @np.errstate(over="ignore", invalid="ignore")
+        def work(classes: slice) -> None:
+            for index in range(len(groups))[classes]:
+                means[..., index, :], scatters[..., index, :, :] = _of_class(rows, groups[index])
+
+        is_long = groups[0].ndim > 1 and groups[0].size * dimensions > SHARED_FROM_VALUES
+        in_blocks(work, len(groups), 1 if is_long else len(groups))
         if not np.isfinite(scatters).all():
             require_finite(rows)
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
@@ -57,25 +65,69 @@ class Moments(NamedTuple):
 
 def _of_class(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
     """The mean and scatter. A large class is taken in blocks that stay in the CPU's cache."""
-    # Measuring from the first row gives a constant feature a scatter of exactly zero.
-    first, count = rows[group[..., 0]], group.shape[-1]
-    step = count if group.ndim > 1 else max(BLOCK_VALUES // rows.shape[1], FEWEST_BLOCK_ROWS)
-    for start in range(0, count, step):
-        part = group[..., start : start + step]
-        if rows.flags.c_contiguous:
-            members = rows.take(part, axis=0).mT
-        else:
-            members = np.moveaxis(rows.T.take(part, axis=1), 0, -2)
-        centred, size = np.subtract(members, first[..., None], order="C"), part.shape[-1]
-        offset = centred.sum(axis=-1) / size
-        centred -= offset[..., None]
-        if not start:
-            mean, scatter = offset, centred @ centred.mT
-            continue
-        gap, share = offset - mean, size / (start + size)  # Chan's rule for joining two samples
-        scatter += centred @ centred.mT + start * share * np.outer(gap, gap)
+    if group.ndim > 1:
+        return _of_large_sets(rows, group) if _are_large(rows, group) else _of_block(rows, group)
+    step = max(BLOCK_VALUES // rows.shape[1], FEWEST_BLOCK_ROWS)
+    mean, scatter = _of_block(rows, group[:step])
+    for start in range(step, len(group), step):
+        part = group[start : start + step]
+        own_mean, own_scatter = _of_block(rows, part)
+        gap, share = own_mean - mean, len(part) / (start + len(part))  # Chan's rule for joining
+        scatter += own_scatter + start * share * np.outer(gap, gap)
         mean += share * gap
-    return first + mean, scatter
+    return mean, scatter
+
+
+def _of_block(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
+    if rows.flags.c_contiguous:
+        members = rows.take(group, axis=0).mT
+    else:
+        members = np.moveaxis(rows.T.take(group, axis=1), 0, -2)
+    # Measuring from the first row gives a constant feature a scatter of exactly zero.
+    centred = np.subtract(members, first := members[..., :1], order="C")
+    offset = np.add.reduce(centred, axis=-1, keepdims=True) / group.shape[-1]
+    centred -= offset
+    return (first + offset)[..., 0], centred @ centred.mT
+
+
+def _are_large(rows: Floats, sets: Integers) -> bool:
+    """Whether the sets are so many, and so large, that one pass over their class is quicker."""
+    return pays(len(sets), sets.shape[1], rows.shape[1]) and sets.shape[1] > LARGE_SHARE * np.ptp(
+        sets[0]
+    )
+
+
+def _of_large_sets(rows: Floats, sets: Integers) -> tuple[Floats, Floats]:
+    """Each set's sums of monomials, in one pass over the rows, where picking them out is slow."""
+    count, size = sets.shape[1], rows.shape[1]
+    span, origin = slice(sets.min(), sets.max() + 1), np.median(rows[sets[0, :99]], axis=0)
+    is_chosen = marked(sets, span).view(np.uint8)
+    sums = summed(
+        lambda block, terms: is_chosen[:, block].astype(float) @ terms.T,
+        rows[span],
+        origin,
+        len(sets),
+    )
+    squares, offsets = np.empty((len(sets), size, size)), sums[:, -1 - size : -1] / count
+    i, j = pairs(size)
+    squares[:, i, j] = squares[:, j, i] = sums[:, : len(i)]
+    means, scatters = origin + offsets, squares - count * offsets[:, :, None] * offsets[:, None, :]
+    keeps_digits = (scatters >= FEW_DIGITS_LOST * squares).diagonal(axis1=1, axis2=2).all(axis=1)
+    for place in np.flatnonzero(~keeps_digits):
+        means[place], scatters[place] = _of_class(rows, sets[place])
+    return means, scatters
+
+
+def marked(sets: Integers, span: slice) -> Flags:
+    """For each set of indices, which places of the span it holds."""
+    marks = np.zeros((len(sets), span.stop), dtype=bool)
+
+    def mark(part: slice) -> None:
+        for row, own in zip(marks[part], sets[part], strict=True):  # quicker than put_along_axis
+            row[own] = True
+
+    in_blocks(mark, len(sets), max(SHARED_FROM_VALUES // sets.shape[1], 1))
+    return marks[:, span]
 
 
 def overall(rows: Floats) -> tuple[Floats, Floats]:

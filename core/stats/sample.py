@@ -93,6 +93,14 @@ class Sample:
             codes[group] = index
         return codes
 
+    def blocks(self, size: int) -> list[tuple[int, Integers | slice]]:
+        """Each class's rows in blocks, with the class. Rows that lie together need no copy."""
+        return [
+            (index, _as_slice(group[start : start + size]))
+            for index, group in enumerate(self.groups)
+            for start in range(0, len(group), size)
+        ]
+
     def without(self, rows: Flags) -> "Sample":
         groups = [group[~rows[group]] for group in self.groups]
         return replace(self, groups=groups, whole=self.sizes)
@@ -100,7 +108,7 @@ class Sample:
     def compact(self) -> "Sample":
         """Only the rows that are `used`, in that order."""
         groups = np.split(np.arange(self.counts.sum()), self.counts.cumsum()[:-1])
-        return replace(self, rows=self.rows[self.used], groups=groups)
+        return replace(self, rows=self.rows.take(self.used, axis=0), groups=groups)
 
     def on_columns(self, columns: Sequence[int]) -> "Sample":
         """Some of the features. Their moments are taken from those of all, if those are known."""
@@ -110,6 +118,11 @@ class Sample:
         if "moments" in vars(self):
             vars(sample)["moments"] = self.moments.subset(columns)
         return sample
+
+
+def _as_slice(rows: Integers) -> Integers | slice:
+    is_run = rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
+    return slice(rows[0], rows[-1] + 1) if is_run else rows
 
 
 def stratified_folds(sample: Sample, count: int, seed: int) -> Integers:

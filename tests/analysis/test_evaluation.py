@@ -244,7 +244,7 @@ def test_random_splits_do_not_depend_on_their_batches(monkeypatch):
     sample, priors = Sample.of(*load_iris(return_X_y=True)), np.full((1, 3), 1 / 3)
     arguments = (sample, Gaussian(), priors, (3, 5, 20, 60), Protocol("random", "rest", repeats=40))
     whole = learning_curve(*arguments)
-    monkeypatch.setattr("core.models.curves.BATCH_VALUES", 1)
+    monkeypatch.setattr("core.models.learner.VALUES_AT_ONCE", 1)
     for one, other in zip(whole, learning_curve(*arguments), strict=True):
         np.testing.assert_array_equal(one.errors, other.errors)
         assert (str(one.reason), one.overlap) == (str(other.reason), other.overlap)
@@ -257,8 +257,9 @@ def test_best_features_passes_over_bayesian_means_under_another_method():
     assert (left_over.features, left_over.errors) == (plain.features, plain.errors)
 
 
-def test_many_rows_get_fewer_random_splits_unless_a_number_is_given():
+def test_a_refitted_method_gets_fewer_splits_of_many_rows_unless_a_number_is_given():
     rows = b"class,x\n" + b"a,1.5\nb,2.5\na,2.25\nb,4.5\n" * 25_000
     study = open_study(File("many.csv", rows))
-    assert training_size.repeats_of(study) == 100
+    assert training_size.repeats_of(study) == 200
+    assert training_size.repeats_of(study := study.changed(method="logistic")) == 100
     assert training_size.repeats_of(study.changed(lab=Lab(repeats=200))) == 200

@@ -1,20 +1,17 @@
 """Gaussian log densities as quadratic forms: the one scoring path behind every decision."""
 
-from functools import lru_cache
-from itertools import pairwise
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Flags, Floats, as_floats
+from ...base.arrays import Flags, Floats, as_floats
+from ...stats.monomials import pairs
+from .triangles import Triangles
 
 WIDE_FROM = 8  # features
-LONG_FROM = 16
-PANEL_ROWS = 30
 NEAR_WITHIN = 1000  # standard deviations; further from a shared origin, a class would lose digits
+LARGEST_TERMS = 1e6  # of a polynomial, near the classes; rounding then stays below 1e-10
 FAR_BELOW = -1e8  # a log density this low has too few digits left to be compared with another
-
-_pairs = lru_cache(np.triu_indices)
 
 
 class Forms(NamedTuple):
@@ -42,18 +39,44 @@ class Forms(NamedTuple):
 
     def log_density(self, points: Floats) -> Floats:
         """Shape (..., k, n), for points of shape (..., n, d)."""
-        if self.means.ndim == points.ndim == 2 and self.means.shape[1] >= WIDE_FROM:
-            origin = self.means.mean(axis=0)
-            offsets = self.whiteners @ (origin - self.means)[..., None]
-            if np.abs(offsets).max() < NEAR_WITHIN:
-                distances = _distances(
-                    np.concatenate([offsets, self.whiteners], -1), origin, points
-                )
-                return as_floats(self.constants[:, None] - distances / 2)
-        result = _squares(self.whiten(points))
+        is_wide = self.means.ndim == points.ndim == 2 and self.means.shape[1] >= WIDE_FROM
+        if is_wide and (distances := self._distances()):
+            result = np.empty((len(self.means), len(points)))
+            distances.put(points, result)
+        else:
+            whitened = self.whiten(points)
+            result = np.einsum("...dn,...dn->...n", whitened, whitened)
         result *= -0.5
         result += self.constants[..., None]
         return result
+
+    def _about_centre(self) -> tuple[Floats, Floats]:
+        """The middle of the means, and the whiteners as maps of (1, x - middle)."""
+        origin, (count, size) = self.means.mean(axis=0), self.means.shape
+        maps = np.zeros((count, size + 1, size + 1))
+        maps[:, 1:, 1:] = self.whiteners
+        maps[:, 1:, :1] = self.whiteners @ (origin - self.means)[..., None]
+        return origin, maps
+
+    def _distances(self) -> Triangles | None:
+        """The squared Mahalanobis distances, unless a shared origin would cost digits."""
+        origin, maps = self._about_centre()
+        return Triangles(maps, origin, True) if np.abs(maps[..., 0]).max() < NEAR_WITHIN else None
+
+    def leads(self, offsets: Floats, deviations: Floats) -> Triangles | None:
+        """How far each later class is ahead of the first, if each has an offset to its log density.
+
+        That takes one class less, but loses digits where features are nearly dependent or classes
+        lie far apart, beside their standard `deviations`. Then this gives None.
+        """
+        origin, maps = self._about_centre()
+        reach = np.append(1, (np.abs(self.means - origin) + 3 * deviations).max(axis=0))
+        halves = maps.mT @ maps / -2
+        if not (reach @ np.abs(halves) @ reach).max() < LARGEST_TERMS:
+            return None
+        halves[:, 0, 0] += self.constants + offsets
+        leads = halves[1:] - halves[0]
+        return Triangles(np.tril(leads) + np.tril(leads, -1), origin, False)
 
     def compared(self, points: Floats) -> Floats:
         """Log densities up to a constant for each point, right however far out it is; (k, n)."""
@@ -74,13 +97,14 @@ class Forms(NamedTuple):
         return as_floats(self.constants - (differences * sums).sum(axis=1) / 2)
 
     def polynomial(self, origin: Floats) -> Floats:
-        """For each of k forms, the coefficients of `monomials(x - origin)`."""
+        """For each form, the coefficients of `monomials(x, origin)`."""
         precisions = self.whiteners.mT @ self.whiteners
         offsets = self.means - origin
-        linear = np.einsum("kij,kj->ki", precisions, offsets)
-        constants = self.constants - 0.5 * (linear * offsets).sum(axis=1)
-        i, j = _pairs(len(origin))
-        return np.column_stack([-precisions[:, i, j] * np.where(i == j, 0.5, 1), linear, constants])
+        linear = np.einsum("...ij,...j->...i", precisions, offsets)
+        constants = self.constants - 0.5 * (linear * offsets).sum(axis=-1)
+        i, j = pairs(len(origin))
+        products = -precisions[..., i, j] * np.where(i == j, 0.5, 1)
+        return np.concatenate([products, linear, constants[..., None]], axis=-1)
 
     def sliced(self, values: Floats) -> "Forms":
         """The same densities on the first two features, with the others held at `values`."""
@@ -91,43 +115,6 @@ class Forms(NamedTuple):
         return Forms(
             means, whiteners, self.constants - ((held - axes @ within) ** 2).sum((1, 2)) / 2
         )
-
-
-def _squares(whitened: Floats) -> Floats:
-    squares: Floats = np.einsum("...dn,...dn->...n", whitened, whitened)
-    return squares
-
-
-def _distances(maps: Floats, origin: Floats, points: Floats) -> Floats:
-    """|map (1, x - origin)|² for each of k maps; shape (k, n).
-
-    With many features the product is nearly all of the work. From a shared origin it is one large
-    product for all classes, and in panels it passes over most zeros of the triangular whiteners.
-    """
-    count, size = maps.shape[:2]
-    edges = np.linspace(0, size, size // PANEL_ROWS + 2).astype(int)
-    panels = [maps[:, a:b, : b + 1].reshape(-1, b + 1) for a, b in pairwise(edges)]
-    step = min(max(BLOCK_VALUES // (count * size), FEWEST_BLOCK_ROWS), len(points)) or 1
-    # Long rows are quickest as they lie; short ones, transposed.
-    order: Literal["C", "F"] = "F" if size >= LONG_FROM and points.flags.c_contiguous else "C"
-    centred, distances = np.ones((size + 1, step), order=order), np.zeros((count, len(points)))
-    products = [np.empty((len(panel), step), order=order) for panel in panels]
-    for start in range(0, len(points), step):
-        block = points[start : start + step]
-        np.subtract(block.T, origin[:, None], out=centred[1:, : len(block)])
-        for panel, product in zip(panels, products, strict=True):
-            parts = np.matmul(panel, centred[: panel.shape[1]], out=product).reshape(
-                count, -1, step
-            )
-            distances[:, start : start + step] += _squares(parts)[:, : len(block)]
-    return distances
-
-
-def monomials(points: Floats) -> Floats:
-    """For each point its products, its coordinates and 1: in the plane x², xy, y², x, y, 1."""
-    i, j = _pairs(points.shape[1])
-    columns = points.T
-    return np.vstack([columns[i] * columns[j], columns, np.ones(len(points))])
 
 
 def standardise(covariances: Floats) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ import numpy as np
 from ...base.arrays import Flags, Floats, Integers, as_floats
 from ...base.language import Refusal, Text
 from ...stats.moments import Moments
+from ...stats.monomials import pays
 from ...stats.sample import Sample
 from ..learner import ONE_ROW, Fits, Learner
 from .bayesian import MeanPriors
@@ -31,7 +32,7 @@ _COVARIANCES = {
     "diagonal": r"\Sigma_i = \frac{\text{diag}(S_i)}{N_i%s}",
     "spherical": r"\Sigma_i = \frac{\text{tr}(S_i)}{d (N_i%s)} I",
 }
-
+SETS_AT_ONCE = 20
 
 # Both tolerances are ratios, so neither depends on the features' units.
 CONSTANT_BELOW = 1e-15  # standard deviation / |mean|: what rounding alone can produce
@@ -62,7 +63,7 @@ class Gaussian(Learner):
     def fit(self, sample: Sample) -> Gaussians:
         moments = sample.moments
         covariances = self.covariances(moments)
-        if self.irregular(moments, covariances).any():
+        if np.count_nonzero(self.irregular(moments, covariances)):
             raise self.refusal(moments, sample.classes.tolist(), sample.features)
         return Gaussians(*self.gaussians(moments, covariances))
 
@@ -112,6 +113,11 @@ class Gaussian(Learner):
             logs[:, hard] = self.cross_validate(sample, folds, ONE_ROW)[:, hard]
         return logs
 
+    def sets_at_once(self, sample: Sample) -> int:
+        """A fit keeps no rows, and many fits together are quicker to test."""
+        least = SETS_AT_ONCE if pays(SETS_AT_ONCE, *sample.rows.shape) else 1
+        return max(super().sets_at_once(sample), least)
+
     def fit_each(self, sample: Sample, trained: Sequence[Integers]) -> Fits:
         moments = Moments.of(sample.rows, trained)
         forms, usable = self.batch_forms(moments)
@@ -125,7 +131,10 @@ class Gaussian(Learner):
         def likelihoods(place: int) -> Gaussians:
             return self.fit(replace(sample, groups=[rows[usable][place] for rows in trained]))
 
-        return Fits(usable, reason, likelihoods, lambda fits, x: forms.at(fits).log_density(x))
+        def log_densities(fits: slice, points: Floats) -> Floats:
+            return forms.at(fits).log_density(points)
+
+        return Fits(usable, reason, likelihoods, log_densities, forms)
 
     def batch_forms(self, moments: Moments) -> tuple[Forms, Flags]:
         """The forms of many training sets, shape (sets, k), and which sets could be fitted."""
@@ -170,10 +179,11 @@ class Gaussian(Learner):
             return np.zeros(covariances.shape[:-2], dtype=bool)
         faulty = self._too_few(moments) | _constant(moments, covariances).any(axis=-1)
         identity = np.eye(covariances.shape[-1])
-        correlations = standardise(np.where(faulty[..., None, None], identity, covariances))[1]
-        # The other eigenvalues multiply to less than 3, so a larger determinant settles it.
-        if (doubtful := np.linalg.det(correlations) < 3 * SINGULAR_BELOW).any():
-            faulty[doubtful] = np.linalg.eigvalsh(correlations[doubtful])[:, 0] < SINGULAR_BELOW
+        try:  # it has a factor unless an eigenvalue of the correlations is below the tolerance
+            np.linalg.cholesky(covariances * (1 - SINGULAR_BELOW * identity))
+        except np.linalg.LinAlgError:
+            usable = np.where(faulty[..., None, None], identity, covariances)
+            faulty |= np.linalg.eigvalsh(standardise(usable)[1])[..., 0] < SINGULAR_BELOW
         return faulty
 
     def refusal(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...base.arrays import Floats, Integers
+from ...base.cores import in_blocks
 from ...base.progress import each
 from ...stats.moments import Moments
 from ...stats.sample import Sample
@@ -22,17 +23,11 @@ SHORT_CUT_ABOVE = 1e-5
 
 def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     """ln p(x | class) without x among the training rows; (k, n). NaN where x needs a refit."""
-    codes, fitted = sample.codes(), learner.fit(sample)
-    likelihoods = np.full((len(sample.groups), len(codes)), np.nan)
+    fitted = learner.fit(sample)
+    if learner.mean_priors is None and not learner.shrinkage:
+        return _by_short_cut(sample, learner, fitted.forms)
+    codes, likelihoods = sample.codes(), np.full((len(sample.groups), len(sample.rows)), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
-        if learner.mean_priors is None and not learner.shrinkage:
-            size = max(BLOCK_VALUES // fitted.means.size, 16)
-            for start in each(range(0, len(codes), size)):
-                block = slice(start, start + size)
-                likelihoods[:, block] = _short_cut(
-                    sample.rows[block], codes[block], sample.moments, learner, fitted.forms
-                )
-            return likelihoods
         if learner.mean_priors is None:
             likelihoods = shrunk_leave_one_out(sample, learner)
         left = np.flatnonzero(np.isnan(likelihoods.sum(axis=0)))
@@ -45,40 +40,49 @@ def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     return likelihoods
 
 
+def _by_short_cut(sample: Sample, learner: "Gaussian", forms: Forms) -> Floats:
+    likelihoods = np.empty((len(sample.groups), len(sample.rows)))
+    counts, blocks = sample.counts, sample.blocks(max(BLOCK_VALUES // forms.means.size, 16))
+
+    def work(part: slice) -> None:
+        [(true, rows)] = blocks[part]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            whitened = forms.whiten(sample.rows[rows])
+            likelihoods[:, rows] = _short_cut(whitened, true, counts, learner, forms.constants)
+
+    in_blocks(work, len(blocks), 1)
+    return likelihoods
+
+
 def _short_cut(
-    points: Floats, codes: Integers, moments: Moments, learner: "Gaussian", forms: Forms
+    whitened: Floats, true: int, counts: Integers, learner: "Gaussian", constants: Floats
 ) -> Floats:
-    """Taking out a row lowers its class's scatter by rank one. NaN where little would be left."""
-    columns, dimensions = np.arange(len(codes)), points.shape[1]
-    whitened = forms.whiten(points)  # (k, d, n)
-    own = whitened[codes, :, columns]  # (n, d)
-    distances = np.einsum("kdn,kdn->kn", whitened, whitened)
-    counts = moments.counts[codes]
-    stretch = counts / (counts - 1)  # x - (mean without x) = stretch · (x - mean)
-    divisor = (
-        (moments.counts - learner.ddof).sum()
-        if learner.covariance == "shared"
-        else counts - learner.ddof
-    )
+    """Taking out a row lowers its class's scatter by rank one. NaN where little would be left.
+
+    `whitened` has shape (k, d, n), for rows of the `true` class.
+    """
+    dimensions, is_shared = whitened.shape[1], learner.covariance == "shared"
+    stretch = counts[true] / (counts[true] - 1)  # x - (mean without x) = stretch · (x - mean)
+    divisor = (counts - learner.ddof).sum() if is_shared else counts[true] - learner.ddof
     shrink = (divisor - 1) / divisor
+    distances: Floats = np.einsum("kdn,kdn->kn", whitened, whitened)
 
     # The scatter shrinks along one direction, along each feature, or evenly along all of them.
-    squares = own**2 if learner.covariance == "diagonal" else distances[codes, columns][:, None]
+    squares = whitened[true] ** 2 if learner.covariance == "diagonal" else distances[true, None]
     spread = dimensions if learner.covariance == "spherical" else 1
-    left = 1 - squares * (stretch / divisor / spread)[:, None]
-    left[left < SHORT_CUT_ABOVE] = np.nan
-    own_distance = shrink * stretch**2 * (squares / left).sum(axis=1)
-    if learner.covariance == "shared":
-        along = np.einsum("kdn,nd->kn", whitened, own)
-        others = -shrink * (distances + stretch / divisor * along**2 / left[:, 0]) / 2
-        own_constant = 0
+    left = 1 - squares * (stretch / divisor / spread)
+    if left.min() < SHORT_CUT_ABOVE:
+        left[left < SHORT_CUT_ABOVE] = np.nan
+    own = shrink * stretch**2 * (squares / left).sum(axis=0)
+    if is_shared:  # all classes have one volume, which is left out
+        along = np.einsum("kdn,dn->kn", whitened, whitened[true])
+        distances += along**2 * (stretch / divisor / left)
+        distances *= shrink
     else:
-        others = forms.constants[:, None] - distances / 2
-        log_volume = spread * np.log(left).sum(axis=1) - dimensions * np.log(shrink)
-        own_constant = forms.constants[codes] - log_volume / 2
-    likelihoods: Floats = others
-    likelihoods[codes, columns] = own_constant - own_distance / 2
-    return likelihoods
+        own += spread * np.log(left).sum(axis=0) - dimensions * np.log(shrink)
+    distances[true] = own
+    distances *= -0.5
+    return distances if is_shared else distances + constants[:, None]
 
 
 def _downdated(points: Floats, codes: Integers, moments: Moments, learner: "Gaussian") -> Floats:

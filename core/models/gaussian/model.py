@@ -1,6 +1,7 @@
 """Gaussian likelihoods, and the classifier that shows their parameters."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,12 +11,14 @@ from ...base.arrays import FEWEST_BLOCK_ROWS, Floats, as_floats, frozen, require
 from ...base.language import Text
 from ...base.lazy import lazy
 from ..classifier import Classifier
-from ..likelihoods import Axes, Likelihoods, grid_points
-from .forms import Forms
+from ..likelihoods import TIE_BREAK, Axes, Likelihoods, Scorer, grid_points
+from .forms import FAR_BELOW, WIDE_FROM, Forms, standardise
 from .quadratic import chi_square_tail
+from .triangles import Triangles
 
 # A point is like no class if fewer than this share of every class's own points lie as far out.
 ATYPICAL_BELOW = 0.001
+FEW_POINTS = 100
 FAR_FROM_ALL = Text("far from every class")
 
 
@@ -39,6 +42,13 @@ class Gaussians(Likelihoods):
     def log_densities(self, points: Floats) -> Floats:
         return self.forms.compared(points).T
 
+    def scorer(self, log_priors: Floats) -> Scorer:
+        plain, deviations = super().scorer(log_priors), standardise(self.covariances)[0]
+        # Leads are not rounded alike for all classes, so a tie needs help.
+        offsets = log_priors - TIE_BREAK * np.arange(len(log_priors))
+        leads = self.forms.leads(offsets, deviations) if np.isfinite(offsets).all() else None
+        return partial(_by_leads, leads, plain) if leads else plain
+
     def parameters(self) -> dict[str, Any]:
         return {"means": self.means.tolist(), "covariances": self.covariances.tolist()}
 
@@ -47,6 +57,15 @@ class Gaussians(Likelihoods):
         if len(axes) < 3 or max(map(len, axes[2:])) > 1:
             return self.forms.log_density(grid_points(axes))
         return self.forms.sliced(np.concatenate(axes[2:])).log_density(grid_points(axes[:2]))
+
+
+def _by_leads(leads: Triangles, plain: Scorer, points: Floats, out: Floats) -> bool:
+    if len(points) > FEW_POINTS or points.shape[1] >= WIDE_FROM:
+        out[0] = 0
+        leads.put(points, out[1:])
+        if out.min() > FAR_BELOW and out.max() < -FAR_BELOW:
+            return True
+    return plain(points, out)
 
 
 @dataclass(frozen=True, eq=False)

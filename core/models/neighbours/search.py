@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ...base.arrays import Flags, Floats, Integers, require_finite
+from ...base.cores import in_blocks
 from ...base.language import Refusal
 from ...base.lazy import lazy
-from ...base.progress import in_blocks
 
 TREE_UP_TO = 10  # features; with more, comparing every pair is quicker
 BLOCK_VALUES = 150_000

@@ -10,7 +10,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ...base.arrays import Floats, Integers
-from ...base.progress import each, in_blocks
+from ...base.cores import in_blocks
+from ...base.progress import each
 from ..likelihoods import Axes, grid_points, log_of
 
 Window: TypeAlias = Literal["gaussian", "box"]

@@ -1,0 +1,53 @@
+"""The terms of a quadratic. With them, one matrix product serves many fits at once."""
+
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from typing import TypeVar
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers
+from ..base.cores import in_blocks
+
+MOST_FEATURES = 30  # with more, a point has too many terms
+FEWEST_FITS, FEWEST_ROWS = 5, 1000  # for fewer, making the terms does not pay
+BLOCK_VALUES = 400_000
+
+Sum = TypeVar("Sum", Floats, Integers)
+
+pairs = lru_cache(np.triu_indices)  # the two features of each product
+
+
+def monomials(points: Floats, origin: Floats) -> Floats:
+    """Of each point less the origin: in the plane x², xy, y², x, y and 1. Shape (terms, n)."""
+    count, size = points.shape
+    terms, start = np.empty((term_count(size), count)), 0
+    columns = terms[-1 - size : -1]
+    np.subtract(points.T, origin[:, None], out=columns)
+    terms[-1] = 1
+    for j in range(size):
+        np.multiply(columns[j], columns[j:], out=terms[start : start + size - j])
+        start += size - j
+    return terms
+
+
+def term_count(features: int) -> int:
+    return (features + 1) * (features + 2) // 2
+
+
+def pays(fits: int, rows: int, features: int) -> bool:
+    return fits >= FEWEST_FITS and rows >= FEWEST_ROWS and features <= MOST_FEATURES
+
+
+def summed(work: Callable[[slice, Floats], Sum], points: Floats, origin: Floats, fits: int) -> Sum:
+    """The sum of `work` on each block of the points, with the monomials of x - origin there.
+
+    A block stays in the cache, beside the results of so many fits.
+    """
+
+    def on_block(block: slice) -> Sum:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return work(block, monomials(points[block], origin))
+
+    step = max(BLOCK_VALUES // (fits + term_count(len(origin))), 256)
+    return reduce(np.add, in_blocks(on_block, max(len(points), 1), step))

@@ -1,0 +1,125 @@
+"""The quicker ways that only many rows take, beside SciPy and scikit-learn."""
+
+import pickle
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+from scipy.stats import multivariate_normal
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+from core import Model, Refusal, fit, leave_one_out
+from core.base.cores import in_blocks
+from core.models.curves import Protocol, learning_curve
+from core.models.gaussian.learner import Gaussian
+from core.stats.moments import Moments
+from core.stats.sample import Sample
+
+
+def simulated(rows, features, classes, seed=0):
+    random = np.random.default_rng(seed)
+    y = random.integers(classes, size=rows)
+    mixing = np.eye(features) + random.normal(0, 0.4 / features**0.5, (classes, features, features))
+    X = np.einsum("nij,nj->ni", mixing[y], random.standard_normal((rows, features)))
+    return X + y[:, None] / features**0.5, y
+
+
+def by_scipy(model, X):
+    pairs = zip(model.means, model.covariances, strict=True)
+    logs = [multivariate_normal(mean, spread).logpdf(X) for mean, spread in pairs]
+    return softmax(np.transpose(logs) + np.log(model.priors), axis=1)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(("features", "classes"), [(1, 2), (5, 3), (9, 2), (25, 6), (50, 3)])
+def test_posteriors_of_many_rows(features, classes, order):
+    X, y = simulated(9000, features, classes)
+    X = np.asarray(X + 1e4, order=order)
+    model = fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), atol=1e-10)
+    np.testing.assert_array_equal(model.predict(X), by_scipy(model, X).argmax(axis=1))
+
+
+@pytest.mark.parametrize("features", [2, 10])
+def test_a_far_class_costs_the_near_ones_no_digits(features):
+    X, y = simulated(3000, features, 3)
+    X[y == 0] += 1e7
+    model = fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), atol=1e-10)
+
+
+@pytest.mark.parametrize("features", [2, 10])
+def test_ties_among_many_points_go_to_the_earlier_class(features):
+    means = np.zeros((3, features))
+    means[:, :2] = [[0, 9], [1, 0], [5, 0]]
+    model = Model.of([*"abc"], means, [0.3 * np.eye(features)] * 3, [1 / 3] * 3)
+    points = np.zeros((300, features))
+    points[:, 0], points[:, 1] = 3, np.linspace(-2, 2, 300)
+    assert set(model.predict(points)) == {"b"}
+
+
+def test_one_far_or_faulty_point_among_many():
+    X, y = simulated(500, 2, 2)
+    model, X[7] = fit(X, y, covariance="shared"), [1e30, -1e30]
+    np.testing.assert_allclose(model.predict_proba(X)[[3, 7]], model.predict_proba(X[[3, 7]]))
+    X[7] = np.nan
+    with pytest.raises(Refusal, match="Row 8, column 1"):
+        model.predict(X)
+
+
+def test_a_model_that_has_been_used_can_be_pickled():
+    X, y = simulated(500, 9, 2)
+    before = (model := fit(X, y)).predict_proba(X)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(X), before)
+
+
+@pytest.mark.parametrize("score", ["rest", "training", "range"])
+def test_random_splits_of_many_rows(score):
+    X, y = simulated(4500, 3, 3)
+    priors, sizes = np.array([[0.5, 0.3, 0.2], [0.1, 0.1, 0.8]]), (8, 1200)
+    protocol = Protocol("random", score, (11, 1300), repeats=6, seed=4)
+    outcomes = learning_curve(Sample.of(X, y), Gaussian(), priors, sizes, protocol)
+    randoms = [np.random.default_rng([4, c]) for c in range(3)]
+    for split in range(6):
+        orders = [random.permutation(np.flatnonzero(y == c)) for c, random in enumerate(randoms)]
+        for size, outcome in zip(sizes, outcomes, strict=True):
+            trained = np.concatenate([order[:size] for order in orders])
+            tested = [
+                {"rest": o[size:], "training": o[:size], "range": np.sort(o)[10:1300]}[score]
+                for o in orders
+            ]
+            for shares, errors in zip(priors, outcome.errors[:, split], strict=True):
+                peer = QuadraticDiscriminantAnalysis(priors=shares).fit(X[trained], y[trained])
+                assert [*errors] == [(peer.predict(X[t]) != y[t]).sum() for t in tested]
+
+
+def test_large_sets_keep_their_digits_and_their_constant_features():
+    X = simulated(3000, 3, 1)[0] + 1e6
+    X[:, 2], X[0] = 0.1, [1e12, 0, 7]
+    random = np.random.default_rng(0)
+    sets = np.array([random.permutation(3000)[:1500] for _set in range(12)])
+    moments = Moments.of(X, [sets])
+    assert 0 < sum(0 in rows for rows in sets) < 12
+    for rows, [mean], [scatter] in zip(sets, moments.means, moments.scatters, strict=True):
+        np.testing.assert_allclose(mean, X[rows].mean(axis=0), rtol=1e-12)
+        np.testing.assert_allclose(scatter[:2, :2], 1499 * np.cov(X[rows, :2].T), rtol=1e-8)
+        assert (scatter[2, 2] == 0) == (0 not in rows)
+
+
+@pytest.mark.parametrize("covariance", ["full", "shared", "diagonal", "spherical"])
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_leave_one_out_over_several_blocks(covariance, is_sorted):
+    X, y = simulated(40_000, 6, 2)
+    if is_sorted:
+        X, y = X[y.argsort()], np.sort(y)
+    found = leave_one_out(X, y, "equal", covariance)
+    for row in (0, 19_000, 39_999):
+        model = fit(np.delete(X, row, 0), np.delete(y, row), "equal", covariance)
+        np.testing.assert_allclose(found[row], model.predict_proba(X[row])[0], atol=1e-10)
+
+
+def test_blocks_come_back_in_order_even_within_blocks():
+    def inner(block):
+        return in_blocks(lambda part: block.start + part.start, 3, 1)
+
+    assert np.ravel(in_blocks(inner, 300, 3)).tolist() == [*range(300)]

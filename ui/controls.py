@@ -125,7 +125,7 @@ def editor(
     """An editable table that hands over each edit, and then shows `frame` again.
 
     Streamlit forgets an edit once the data agrees with it. Where the data does not, as after a
-    refusal, only a new key clears the edit, at the cost of the table's scroll position.
+    refusal, only a new key clears the edit. The page's script then restores the scroll position.
     """
     state = st.session_state
     handed = state.pop(f"{name}_handed", {})
@@ -179,6 +179,7 @@ def switch(
         options=list(titles),
         format_func=titles.__getitem__,
         required=True,
+        wrap=True,
         **options,
     )
 

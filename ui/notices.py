@@ -93,7 +93,10 @@ def show_refused_change(session: Session) -> None:
         refusal, work = session.refused
         show_fault(session, refusal, work)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(_("Your previous data and settings are unchanged."), width="content")
+            if session.untouched:
+                st.caption(_("A built-in example is shown instead."), width="content")
+            else:
+                st.caption(_("Your previous data and settings are unchanged."), width="content")
             if work and refusal.question == "label" and not session.work.example:
                 joined = partial(read_again, session.study, work.study.files)
                 st.button(_("Add it to the open files"), on_click=session.attempt, args=(joined,))

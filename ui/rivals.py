@@ -20,11 +20,13 @@ from core.work.rivals import MOST_RIVALS, options_of, rival_of, study_for
 from core.work.settings import Rival
 
 from . import controls
+from .listing import listing
 from .method_options import LISTS, list_titles
 from .model_controls import feature_titles
 from .session import Session
 
 CURRENT = "current"
+BUTTONS_WIDTH = 270
 
 
 def _store(session: Session, rivals: Sequence[Rival]) -> None:
@@ -63,43 +65,33 @@ def add_control(session: Session) -> None:
 
 def show_table(session: Session, found: Comparison) -> None:
     table, study = summary(found), session.study
-    widths = [3.6, *[1.15] * (len(table.header) - 1), 2.9]
-    with st.container(key="rivals", gap=None):
-        for column, heading in zip(
-            st.columns(widths, gap="xsmall", vertical_alignment="bottom"),
-            table.header,
-            strict=False,
-        ):
-            column.markdown(f"**{heading}**")
-        for place, (rival, cells) in enumerate(zip(found.rivals, table.rows, strict=True)):
-            *columns, last = st.columns(widths, gap="xsmall", vertical_alignment="center")
-            for column, cell in zip(columns, cells, strict=True):
-                column.text(cell)
-            own = study_for(study, rival)
-            in_use = (rival_of(own), own.features) == (rival_of(study), study.features)
-            with last, st.container(horizontal=True, gap="xxsmall"):
-                st.button(
-                    _("In use") if in_use and not rival.size else _("Use"),
-                    key=f"use{place}",
-                    on_click=session.attempt,
-                    args=(partial(own.changed, rivals=tuple(found.rivals)),),
-                    disabled=in_use or bool(rival.size),
-                )
-                controls.menu(_("Edit"), f"rival{place}", partial(_edit, session, place, rival))
-                st.button(
-                    _("Copy"),
-                    key=f"copy{place}",
-                    on_click=_splice,
-                    args=(session, place, rival, rival),
-                    disabled=len(found.rivals) >= MOST_RIVALS,
-                )
-                st.button(
-                    _("Remove"),
-                    key=f"remove{place}",
-                    on_click=_splice,
-                    args=(session, place),
-                    disabled=len(found.rivals) == 1,
-                )
+    ends = listing("rivals", table.header, table.rows, BUTTONS_WIDTH)
+    for place, (rival, end) in enumerate(zip(found.rivals, ends, strict=True)):
+        own = study_for(study, rival)
+        in_use = (rival_of(own), own.features) == (rival_of(study), study.features)
+        with end:
+            st.button(
+                _("In use") if in_use and not rival.size else _("Use"),
+                key=f"use{place}",
+                on_click=session.attempt,
+                args=(partial(own.changed, rivals=tuple(found.rivals)),),
+                disabled=in_use or bool(rival.size),
+            )
+            controls.menu(_("Edit"), f"rival{place}", partial(_edit, session, place, rival))
+            st.button(
+                _("Copy"),
+                key=f"copy{place}",
+                on_click=_splice,
+                args=(session, place, rival, rival),
+                disabled=len(found.rivals) >= MOST_RIVALS,
+            )
+            st.button(
+                _("Remove"),
+                key=f"remove{place}",
+                on_click=_splice,
+                args=(session, place),
+                disabled=len(found.rivals) == 1,
+            )
 
 
 def _edit(session: Session, place: int, rival: Rival) -> None:

@@ -63,7 +63,7 @@ def type_parameters(session: Session, sandbox: Sandbox) -> None:
     count = drafts.get("count", len(sandbox.means))
     controls.bound(
         st.segmented_control,
-        _("Classes"),
+        _("Number of classes"),
         "count",
         count,
         partial(drafts.__setitem__, "count"),

@@ -7,11 +7,13 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from core.base.language import LANGUAGES, _, language, language_of
+from core.tables.limits import MEGABYTE, limits
 
 from .session import Session, current_session
 
 HERE = Path(__file__).parent
 PAGES = HERE.parent / "pages"
+HEADER_TAKEN = {"en": 1150, "zh": 1080}  # pixels, by the logo, the pages and the menus
 _ENTERED = "entered_through_app"
 
 
@@ -35,7 +37,12 @@ def choose_language() -> None:
 def apply_style() -> None:
     # Streamlit's uploader has English words of its own, which the style sheet replaces.
     words = {"browse": _("Choose files"), "drop": _("or drop them here")}
+    words["not-taken"] = _(
+        "The file marked in red was not taken. Each may be up to {limit} MB.",
+        limit=limits.file_bytes // MEGABYTE,
+    )
     variables = "".join(f"--bl-{k}:{json.dumps(w, ensure_ascii=False)};" for k, w in words.items())
+    variables += f"--bl-header-taken:{HEADER_TAKEN[language.get()]}px"
     st.html(f"<style>:root{{{variables}}}</style>")
 
 

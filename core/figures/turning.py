@@ -70,6 +70,8 @@ def _at_angles(sample: Sample, degrees: Floats, reach: float) -> dict[str, Float
         bars[:, index] /= len(rows)
         counted += len(rows)
     criterion = between / np.maximum(within, 1e-12 * between + 1e-300)
+    if len(counts) == 2:  # as the textbooks have it for two classes
+        criterion *= counts.sum() / counts.prod()
     return {
         "bars": bars / bars.max(axis=(1, 2), keepdims=True),
         "criterion": criterion,
@@ -104,7 +106,7 @@ def turning_scene(study: Study) -> Spec:
         scene.readout(
             Text("Training error: {rate}", rate=Field("error_rate", "percent")), strong=True
         ),
-        scene.readout(Text("w = ({x}, {y})", x=Field("w1", detail=4), y=Field("w2", detail=4))),
+        scene.readout(Text("w = ±({x}, {y})", x=Field("w1", detail=4), y=Field("w2", detail=4))),
         scene.note(
             _(
                 "Drag on the plot to turn the line. J(w) is the scatter between the projected "

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..base.language import Refusal
+from ..base.language import Refusal, Text
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 200 * MEGABYTE  # the same as server.maxUploadSize in .streamlit/config.toml
@@ -73,8 +73,12 @@ def check_unpacked_size(file: str, size: int) -> None:
 
 def check_shape(file: str, rows: int, columns: int, spare_rows: int = HEAD_ROWS) -> None:
     rows -= spare_rows
-    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > limits.cells:
+    if columns > MAX_COLUMNS:
+        raise _past(file, Text("{most:,} columns", most=MAX_COLUMNS))
+    if rows * columns > limits.cells:
         raise too_many_cells(file)
+    if rows > MAX_ROWS:
+        raise _past(file, Text("{most:,} rows", most=MAX_ROWS))
 
 
 def check_sheet(
@@ -88,12 +92,13 @@ def check_sheet(
 
 
 def too_many_cells(file: str) -> Refusal:
+    return _past(file, Text("{most:,} cells", most=limits.cells))
+
+
+def _past(file: str, limit: Text) -> Refusal:
     return Refusal(
-        "{file} reaches past the limit of {rows:,} rows, {columns:,} columns or {cells:,} cells. "
-        "Keep only what you need, and delete any stray cell far from the table (Ctrl+End finds "
-        "it).",
+        "{file} reaches past the limit of {limit}. Keep only what you need, and delete any stray "
+        "cell far from the table (Ctrl+End finds it).",
         file=file,
-        rows=min(MAX_ROWS, limits.cells),
-        columns=MAX_COLUMNS,
-        cells=limits.cells,
+        limit=limit,
     )

@@ -58,6 +58,7 @@ COLUMN_TERMS = (
     Term("sepal width", "花萼宽度", "花萼宽|sepal.?width"),
     Term("petal length", "花瓣长度", "花瓣长|petal.?length"),
     Term("petal width", "花瓣宽度", "花瓣宽|petal.?width"),
+    Term("id", "编号", "^编号$"),
     CLASS,
     FILE,
     SHEET,

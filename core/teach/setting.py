@@ -101,7 +101,7 @@ def _asked(study: Study, plan: Plan) -> tuple[Asked, ...]:
         raise Refusal("Ask from 1 to {most} questions.", most=MOST_QUESTIONS)
     asked: dict[Question, Asked] = {}
     for given in plan.questions:
-        question = read_question(study, given) if isinstance(given, str) else _fitting(study, given)
+        question = read_question(study, given) if isinstance(given, str) else refitted(study, given)
         if question in asked:
             raise Refusal("{question} is asked twice. Remove one.", question=str(given))
         if question.tested == "test" and not (plan.test_rows and plan.test_labels):
@@ -113,15 +113,19 @@ def _asked(study: Study, plan: Plan) -> tuple[Asked, ...]:
     return tuple(asked.values())
 
 
-def _fitting(study: Study, question: Question) -> Question:
+def refitted(study: Study, question: Question) -> Question:
+    """The question under the study's present names, which follow a class that was renamed."""
+    renames = study.settings.cleaning.renames
+    if question.name and question.name not in study.labelled.classes:
+        question = question._replace(name=renames.get(question.name) or question.name)
     try:
-        read_question(study, str(question))
+        read = read_question(study, str(question))
     except Refusal as refusal:
         raise Refusal(
             "The question {title} no longer fits the data. Remove it, and add it again.",
             title=question.title,
         ) from refusal
-    return question
+    return question._replace(name=read.name, features=read.features[: len(question.features)])
 
 
 def _source(study: Study, plan: Plan, asked: Sequence[Asked]) -> Source:

@@ -37,7 +37,7 @@ MOST_NAMED_ORIGINS = 12
 def data(study: Study) -> Blocks:
     dataset = study.dataset
     if example := example_in(study.files):
-        yield Paragraph(f"{example.title}. {example.source}")
+        yield Paragraph(_("{title}. {source}", title=example.title, source=example.source))
     elif drawn := study.settings.drawn:
         yield Paragraph(_("The data is simulated, with seed {seed}.", seed=drawn.seed))
     yield from understood(study, dataset)

@@ -62,9 +62,7 @@ def read_link(code: str) -> Work:
         if not len(study.dataset.used):
             raise study.dataset.empty()
     except Refusal as refusal:
-        raise Refusal(
-            "The link has a bad value, so it is not opened. {reason}", reason=refusal.text
-        ) from refusal
+        raise Refusal("The link is not opened. {reason}", reason=refusal.text) from refusal
     except (*DAMAGE, zlib.error) as error:
         raise Refusal(
             "The link is damaged or incomplete, so it is not opened. Ask for it again."

@@ -28,8 +28,8 @@ def read_matrix(text: str, size: int = 1) -> Floats:
         plain, factor = match[1], read_value(match[3] if match[2] == "*" else f"1/{match[3]}")
     if match := re.match(rf"({_NUMBER})\s*(\*|(?=i$))", plain):  # as MATLAB prints large values
         factor, plain = factor * float(match[1]), plain[match.end() :].strip()
-    if plain == "i":
-        return factor * np.eye(size)
+    if plain in ("i", "-i"):
+        return (factor if plain == "i" else -factor) * np.eye(size)
     if match := re.fullmatch(r"(eye|identity|zeros|ones)\((?:1,\s*)?(\d{1,2})(?:,\s*1)?\)", plain):
         size = int(match[2])
         return factor * (

@@ -200,7 +200,11 @@ def sampled(drawn: Drawn) -> Study:
     model, features = model_of(drawn.truth), feature_names(drawn.truth)
     most = min(MAX_ROWS, limits.scaled(MOST_SAMPLE_VALUES) // len(features))
     if not 4 <= drawn.rows <= most or drawn.seed < 0:
-        raise Refusal("Give a whole number from {least} to {most}.", least=4, most=most)
+        raise Refusal(
+            "A sample may have from 4 to {most:,} rows here, and this one has {rows:,}.",
+            most=most,
+            rows=drawn.rows,
+        )
     random = np.random.default_rng(drawn.seed)
     codes = random.choice(len(model.classes), drawn.rows, p=model.priors)
     rows = random.standard_normal((drawn.rows, len(features)))

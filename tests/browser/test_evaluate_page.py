@@ -76,7 +76,7 @@ def test_views_and_scoring(visit, tmp_path):
 
     press(page, "Best features")
     page.get_by_role("button", name="Apply").first.click()
-    expect(page.locator(".st-key-ranking button").first).to_have_text("In use")
+    expect(page.locator(".st-key-listing_ranking button").first).to_have_text("In use")
     for view, words in (("Mistakes", "Confusion matrix"), ("Is it normal?", "normal distribution")):
         press(page, view)
         expect(page.get_by_text(words)).to_be_visible()

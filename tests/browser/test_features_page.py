@@ -14,7 +14,7 @@ from harness import go_to, settle
 
 
 def direction(page):
-    return np.array(numbers(page.get_by_text("w = (").first.inner_text()))
+    return np.array(numbers(page.get_by_text("w = ±(").first.inner_text()))
 
 
 def test_the_line_turns_and_snaps(visit):
@@ -22,6 +22,9 @@ def test_the_line_turns_and_snaps(visit):
     w = LinearDiscriminantAnalysis().fit(data.X, data.y).coef_[0]
     fisher = w / np.linalg.norm(w)
     np.testing.assert_allclose(direction(page), fisher, atol=1e-3)
+    [written] = numbers(page.get_by_text("and J(w) is").inner_text().partition("J(w)")[2])[:1]
+    shown = numbers(page.get_by_text("J(w) = ").first.inner_text())
+    assert shown == pytest.approx([written], rel=1e-3)
     hold(page, control := slider(page, "Angle"), 0.7)
     angle = np.radians(float(control.get_attribute("aria-valuetext")))
     np.testing.assert_allclose(direction(page), [np.cos(angle), np.sin(angle)], atol=1e-3)

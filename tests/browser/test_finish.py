@@ -121,3 +121,30 @@ def test_libreoffice_opens_every_kind_of_download(visit, file, tmp_path):
     }
     pages = [path.read_bytes() for path in converted(tmp_path, named, "pdf")]
     assert [content[:4] for content in pages] == [b"%PDF"] * 9
+
+
+def test_every_tap_classifies_and_the_verdict_is_in_view(visit):
+    page = visit("/classify", **PHONE)
+    for _tap in range(2):
+        page.touchscreen.tap(*pixel(page, (185, 85)))
+        settle(page, 700)
+        expect(page.locator(".bl-points li")).to_have_count(3)
+    for top in (0, 500):
+        page.get_by_test_id("stMain").evaluate(f"main => main.scrollTo(0, {top})")
+        box = page.locator(".bl-verdict").bounding_box()
+        at = f"document.elementFromPoint(100, {box['y'] + 20}).closest('.bl-verdict') !== null"
+        assert page.evaluate(at)
+
+
+def test_the_table_keeps_its_place_when_an_edit_is_refused(visit, file):
+    rows = [f"{'FM'[n % 2]},{160 + n % 13 if n % 7 else 'abc'},{50 + n % 9}" for n in range(500)]
+    page = visit()
+    upload(page, file("long.csv", "\n".join(["sex,height,weight", *rows]).encode()))
+    scroller = page.locator(".dvn-scroller").first
+    scroller.evaluate("table => table.scrollTo(0, 28 * 7 * 40)")
+    settle(page)
+    area = scroller.bounding_box()
+    page.mouse.click(area["x"] + 80, area["y"] + 50, delay=60)
+    expect(page.get_by_text("Row 282 lacks a class or a number")).to_be_visible()
+    settle(page)
+    assert scroller.evaluate("table => table.scrollTop") == 28 * 7 * 40

@@ -160,7 +160,7 @@ def test_compare_moves_all_under_one_prior_and_makes_a_row_current(visit):
     expect(page.get_by_text("Specificity")).to_have_count(6)
 
     for name, nth in (("Copy", 4), ("Remove", 0), ("Edit", 4)):
-        page.locator(".st-key-rivals").get_by_role("button", name=name).nth(nth).click()
+        page.locator(".st-key-listing_rivals").get_by_role("button", name=name).nth(nth).click()
         settle(page)
     page.get_by_role("textbox", name="Neighbours").fill("15")
     page.keyboard.press("Enter")

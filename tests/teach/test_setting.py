@@ -12,6 +12,7 @@ import pytest
 from labs import answers, sheet
 
 from core import Plan, Refusal, assign, lab_files, mark, open_study
+from core.analysis.check_number.questions import Question
 from core.base.language import speaking
 from core.models.methods import METHODS
 from core.report.contents import PRESETS
@@ -24,6 +25,7 @@ from core.teach.roster import MOST_STUDENTS, file_stem, read_roster
 from core.teach.setting import common_answers
 from core.teach.sheet import question_sheet
 from core.teach.sources import Simulation
+from core.work.carrying import with_renames
 from core.work.examples import EXAMPLES
 from core.work.sandbox import given
 from samples import csv_file, outings, text, xlsx
@@ -258,3 +260,15 @@ def test_notes_of_version_1_still_belong_to_their_key():
     assert (notes.plan.seed, notes.students) == (41, ("001", "002"))
     assert read_notes(write_notes(notes)) == notes
     assert read_notes("") is read_notes('{"version": 2}') is read_notes("[1]") is None
+
+
+@pytest.mark.parametrize("name", ["Women", "first"])
+def test_a_question_follows_its_class_through_a_rename(name):
+    rows = [f"{'FM'[n % 2]},{160 + n % 13},{50 + n % 7}" for n in range(90)]
+    study = open_study(File("a.csv", "\n".join(["sex,height,weight", *rows]).encode()))
+    plan = Plan([Question("mean", "F", ("height",))], rows=30)
+    before = assign(study, ["1"], plan)
+    after = assign(with_renames(study, {"F": name}), ["1"], plan)
+    data = pd.read_csv(io.StringIO(after.files[0]))
+    assert (before.asked[0].question.name, after.asked[0].question.name) == ("F", name)
+    assert after.students[0].expected == pytest.approx([data.height[data.sex == name].mean()])

@@ -49,7 +49,7 @@ def test_a_small_saved_work_cannot_hold_a_large_file(small):
 
 def test_a_link_cannot_ask_for_a_large_sample(small):
     drawn = Drawn(given([[0, 0], [1, 1]], [np.eye(2)] * 2), 800_000, 0)
-    with pytest.raises(Refusal, match="from 4 to 20000"):
+    with pytest.raises(Refusal, match="to 20,000 rows here, and this one has 800,000"):
         read_link(write_link(Work(Study((), Settings(drawn=drawn)))))
 
 

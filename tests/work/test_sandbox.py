@@ -206,7 +206,7 @@ BAD_SETTINGS = [
     ids=range(len(BAD_SETTINGS) + 4),
 )
 def test_a_bad_link_is_refused(code):
-    with pytest.raises(Refusal, match="so it is not opened"):
+    with pytest.raises(Refusal, match="is not opened"):
         read_link(code)
 
 

@@ -16,11 +16,12 @@ from core.work.settings import RULE_TITLES, STAGES
 
 from .. import controls
 from ..features.choosing import ticks
+from ..listing import listing
 from ..model_controls import feature_titles
 from ..session import Session
 
 MOST_LISTED = 12
-WIDTHS = (1, 1.3, 1.7, 5, 1)
+BUTTON_WIDTH = 100
 
 
 def show_ranking(session: Session, _result: Classification | None = None) -> None:
@@ -56,32 +57,19 @@ def show_ranking(session: Session, _result: Classification | None = None) -> Non
     warning = _("The best of many is a little lucky: where intervals overlap, prefer the simpler.")
     st.caption(f"{summary} {method} {warning}")
 
-    with st.container(key="ranking", gap="xxsmall"):
-        headings = (_("Error rate"), _("95% interval"), _("Model"), _("Features"))
-        for column, heading in zip(st.columns(WIDTHS), headings, strict=False):
-            column.markdown(f"**{heading}**")
-        for place, (features, learner, errors) in enumerate(ranking.candidates):
-            in_use = (
-                set(features) == set(study.features) and learner.variant is result.learner.variant
-            )
-            if place >= MOST_LISTED and not in_use:
-                continue
-            *columns, last = st.columns(WIDTHS, vertical_alignment="center")
+    rows, choices = [], []
+    for place, (features, learner, errors) in enumerate(ranking.candidates):
+        in_use = set(features) == set(study.features) and learner.variant is result.learner.variant
+        if place < MOST_LISTED or in_use:
             names = _("{text}", text=[column_title(name) for name in features])
-            cells = (
-                f"{place + 1}.  {percent(errors.rate)}",
-                span(errors),
-                str(learner.variant),
-                names,
-            )
-            for column, cell in zip(columns, cells, strict=True):
-                column.text(cell)
-            last.button(
-                _("In use") if in_use else _("Apply"),
-                key=f"apply{place}",
-                on_click=partial(session.propose, features=features, **_options(learner.core)),
-                disabled=in_use,
-            )
+            rate = f"{place + 1}.  {percent(errors.rate)}"
+            rows.append((rate, span(errors), str(learner.variant), names))
+            choices.append((in_use, {"features": features, **_options(learner.core)}))
+    headings = (_("Error rate"), _("95% interval"), _("Model"), _("Features"))
+    for place, end in enumerate(listing("ranking", headings, rows, BUTTON_WIDTH)):
+        in_use, settings = choices[place]
+        title, apply = _("In use") if in_use else _("Apply"), partial(session.propose, **settings)
+        end.button(title, key=f"apply{place}", on_click=apply, disabled=in_use)
 
 
 def _options(learner: Learner) -> dict[str, Any]:

@@ -50,6 +50,7 @@ def ticks(
                 options=list(titles),
                 format_func=lambda name: literal(titles[name]),
                 selection_mode="multi",
+                wrap=True,
                 label_visibility="collapsed",
             )
     if is_empty:

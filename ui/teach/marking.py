@@ -110,7 +110,7 @@ def _grid(marks: Marks) -> None:
         return f'<{tag} class="{kind}" title="{escape(hint)}">{escape(text)}</{tag}>'
 
     titles = (cell("th", f"Q{n}", str(a.question.title)) for n, a in enumerate(marks.key.asked, 1))
-    rows = [[cell("th", "id"), *titles, cell("th", _("Total"))]]
+    rows = [[cell("th", _("Student")), *titles, cell("th", _("Total"))]]
     for one in marks.students:
         points, row = marks.points(one), [cell("td", one.student.id, kind="text")]
         for asked, verdict, value in zip(marks.key.asked, one.verdicts, points, strict=True):

@@ -1,5 +1,6 @@
 """Setting a lab: the data, the roster, the questions, and then one download."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -9,7 +10,7 @@ from core.base.language import Refusal, Text, _
 from core.report.contents import PRESETS
 from core.teach.files import as_zip, lab_files
 from core.teach.presets import QUESTIONS
-from core.teach.setting import asked_about, assign, common_answers
+from core.teach.setting import asked_about, assign, common_answers, refitted
 
 from .. import controls
 from ..notices import show_refusal
@@ -41,7 +42,11 @@ def _use_preset(session: Session, teaching: Teaching, name: str) -> None:
 
 
 def _choose_questions(session: Session, teaching: Teaching) -> None:
+    study = asked_about(session.study, teaching.plan)
     chosen = [question for question in teaching.plan.questions if isinstance(question, Question)]
+    for place, question in enumerate(chosen):
+        with suppress(Refusal):  # setting the lab reports it
+            chosen[place] = refitted(study, question)
     with st.container(horizontal=True):
         for name, label in (("survey", _("The survey lab's")), ("iris", _("The Iris lab's"))):
             st.button(label, on_click=_use_preset, args=(session, teaching, name))
@@ -51,9 +56,9 @@ def _choose_questions(session: Session, teaching: Teaching) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{place + 1}. {question.title}")
                 rest = partial(teaching.change, questions=chosen[:place] + chosen[place + 1 :])
-                st.button(_("Remove"), f"remove {question}", on_click=rest, type="tertiary")
+                st.button(_("Remove"), f"remove {place} {question}", on_click=rest, type="tertiary")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        new = ask(session, asked_about(session.study, teaching.plan), bool(teaching.plan.test_rows))
+        new = ask(session, study, bool(teaching.plan.test_rows))
         add = partial(teaching.change, questions=[*chosen, new])
         st.button(_("Add this question"), on_click=add, disabled=new in chosen)
 

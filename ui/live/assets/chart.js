@@ -4,6 +4,7 @@
 import { element } from "./dom.js";
 import { plotlyLoaded } from "./plotly.js";
 
+export const DOUBLE_CLICK = 500; // milliseconds
 const NARROW = 600; // pixels; below this a figure takes the layout that it brings for that
 
 function readTheme(node) {
@@ -49,9 +50,9 @@ export class Chart {
       plotly_afterplot: moved,
       plotly_relayouting: moved,
       plotly_doubleclick: () => {
-        // Plotly calls any two quick clicks a double click, however far apart.
-        const [first, second] = this.presses;
-        if (Math.hypot(first.x - second.x, first.y - second.y) > 10) return;
+        // Plotly calls any two quick clicks a double click, however far apart, and counts a tap twice.
+        const [second, first] = this.presses;
+        if (!(second?.timeStamp - first?.timeStamp < DOUBLE_CLICK) || Math.hypot(first.x - second.x, first.y - second.y) > 10) return;
         this.reset();
         onDoubleClick();
       },
@@ -61,7 +62,7 @@ export class Chart {
     this.plot = element("div", { class: "bl-plotly" });
     this.node = element("div", { class: "bl-chart", role: "figure" }, this.plot, this.canvas);
     this.presses = [];
-    this.node.addEventListener("pointerdown", (press) => (this.presses = [press, this.presses[0] ?? press]), true);
+    this.node.addEventListener("pointerdown", (press) => (this.presses = [press, this.presses[0]]), true);
     this.resizer = new ResizeObserver(() => this.resize());
     this.resizer.observe(this.node);
   }

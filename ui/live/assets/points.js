@@ -1,5 +1,6 @@
 // The pointer on the plane: the posterior under it, the clicked points and their verdicts.
 
+import { DOUBLE_CLICK } from "./chart.js";
 import { element, fill, format, glyph, levelList, numberBox, setText, unpack } from "./dom.js";
 import { covers } from "./field.js";
 import { ROW_HEAD } from "./marks.js";
@@ -7,7 +8,6 @@ import { answerAt, exactAnswer, knownPlace } from "./model.js";
 import { liesInPlane, placeOf, pointAt } from "./plane.js";
 
 const CLICK_SLOP = 5; // pixels that the pointer may travel in a click
-const DOUBLE_CLICK = 500; // milliseconds
 const ROW_REACH = 6; // pixels within which the pointer is on a row
 const LISTED_CLASSES = 4;
 

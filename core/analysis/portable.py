@@ -11,7 +11,7 @@ from ..features.projections import Projected
 from ..features.scale import Scaling
 from ..models.gaussian.model import Gaussians
 from ..models.likelihoods import log_of
-from ..models.logistic import Linear
+from ..models.logistic.learner import Linear
 from ..models.prepared import Combined, core_of
 from ..stats.losses import regrets
 from .classification import Classification

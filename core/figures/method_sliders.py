@@ -11,7 +11,7 @@ from ..analysis.edits import points_of
 from ..analysis.sweeps import Swept
 from ..base.arrays import Floats, Integers
 from ..base.display import number, percent
-from ..base.language import Text, _
+from ..base.language import Text, _, language
 from ..base.lazy import lazy
 from ..base.progress import each
 from ..models.classifier import Classifier
@@ -109,13 +109,15 @@ class MethodSliders(DataSliders):
         """All that is drawn of each model. With no `option`, of the present one, and finely."""
         result, weights = self.result, np.array([weights_of(model) for model in models])
         fits, values = found.sweep.fits, dict[str, Any]()
+        owner = sweeps.whatever(result.study, option) if option else result.study
+        seen = (option, self.frame, self.view.kind, self.view.held)
         if self.frame:
             usual = QUICK_NODES if option else FINE_NODES
             nodes = self._nodes(usual, len(models))
-            owner = sweeps.whatever(result.study, option) if option else result.study
-            key = ("grid", option, self.frame, self.view.kind, self.view.held)
             logs = owner.remembered(
-                key, Stage.FIT, lambda: self.view.logs(found.sweep, along(self.frame, nodes))
+                ("grid", seen),
+                Stage.FIT,
+                lambda: self.view.logs(found.sweep, along(self.frame, nodes)),
             )
             rows = found.training[..., found.judged.searchsorted(self.drawn)]
             values = field_values(logs, weights, nodes, fine=not option)
@@ -125,7 +127,11 @@ class MethodSliders(DataSliders):
         if len(self._points):
             values["exact"] = found.sweep.at(self._points).mT.clip(NO_DENSITY)
         most = MOST_LIVE_ACCOUNTS if option else MOST_ACCOUNTS
-        values["accounts"] = scene.Each([self._accounts(one, most) for one in fits])
+        values["accounts"] = owner.remembered(
+            ("accounts", seen, self._points.tolist(), language.get(), result.titles[:2]),
+            Stage.FIT,
+            lambda: scene.Each([self._accounts(one, most) for one in fits]),
+        )
         values["outlines"] = scene.Each([self._outlines(one) for one in fits])
         if getattr(result.learner.core, "reduction", "none") != "none":
             kept = [one.kept for one in map(core_of, fits) if isinstance(one, Voters)]
@@ -141,8 +147,14 @@ class MethodSliders(DataSliders):
 
     def _path(self, lines: Sequence[Floats]) -> str:
         """Pairs of x and y, with NaN where the pen is lifted. On a line, y is 0."""
-        pairs = [np.pad(self.view.placed(line), ((0, 0), (0, 1)))[:, :2] for line in lines]
-        return scene.packed([row for line in pairs for row in (*line.tolist(), [np.nan] * 2)])
+        if not lines:
+            return ""
+        places, lengths = self.view.placed(np.concatenate(lines)), [*map(len, lines)]
+        pairs = np.full((len(places) + len(lines), 2), np.nan)
+        drawn = np.arange(len(places)) + np.arange(len(lines)).repeat(lengths)
+        pairs[drawn] = 0
+        pairs[drawn, : places.shape[1]] = places
+        return scene.packed(pairs)
 
     def _accounts(self, fitted: Likelihoods, most: int) -> list[Spec | None]:
         accounts: list[Spec | None] = [None] * max(len(self._points) - most, 0)

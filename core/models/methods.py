@@ -14,7 +14,7 @@ from .gaussian.learner import Gaussian
 from .gaussian.model import Gaussians, Model
 from .learner import Learner
 from .likelihoods import Likelihoods
-from .logistic import Logistic
+from .logistic.learner import Logistic
 from .mixture.em import MOST_ITERATIONS
 from .mixture.learner import MOST_COMPONENTS, Mixture
 from .nearest_mean import NearestMean

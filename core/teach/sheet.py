@@ -6,7 +6,7 @@ from ..analysis.rules import held_class
 from ..base.display import number
 from ..base.language import Text, _, language
 from ..features.projections import KIND_TITLES
-from ..models.logistic import RIDGE
+from ..models.logistic.learner import RIDGE
 from ..report.document import Document, numbered
 from ..tables.titles import class_title, column_title
 from ..topics.blocks import Blocks, Formula, Heading, Paragraph, Summary, Table, said

@@ -16,7 +16,7 @@ from ..features.projections import KIND_TITLES, Projected
 from ..features.scale import Scaling
 from ..models.categories import Factor
 from ..models.gaussian.model import Gaussians
-from ..models.logistic import RIDGE, Linear
+from ..models.logistic.learner import RIDGE, Linear
 from ..models.mixture.learner import Mixtures
 from ..models.neighbours.learner import REDUCTION_TITLES, Voters
 from ..models.parzen.learner import Windows

@@ -7,6 +7,7 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 
 from core import Model, Refusal, fit, leave_one_out
 from core.base.cores import in_blocks
@@ -123,3 +124,24 @@ def test_blocks_come_back_in_order_even_within_blocks():
         return in_blocks(lambda part: block.start + part.start, 3, 1)
 
     assert np.ravel(in_blocks(inner, 300, 3)).tolist() == [*range(300)]
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(25, 2), (400, 2), (150, 4)])
+def test_logistic_leave_one_out_equals_refitting(rows, classes):
+    X, y = simulated(rows, 3, classes, seed=2)
+    X[0] = [9, -9, 4]  # a row that moves the fit far
+    found = leave_one_out(X, y, "equal", method="logistic")
+    for row in range(0, rows, rows // 25):
+        kept = np.arange(rows) != row
+        peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+        shares = peer.fit(X[kept], y[kept]).predict_proba(X[[row]])[0] / np.bincount(y)
+        np.testing.assert_allclose(found[row], shares / shares.sum(), atol=1e-7)
+
+
+def test_logistic_fit_to_many_rows_of_which_a_part_is_separable():
+    X, y = simulated(20_000, 2, 2)
+    for first in (X[:, 0], np.where(np.arange(len(y)) % 5000 == 1, X[:, 0], 9 * y + X[:, 0])):
+        X[:, 0] = first
+        peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y)
+        found = fit(X, y, method="logistic").predict_proba(X)
+        np.testing.assert_allclose(found, peer.predict_proba(X), atol=1e-7)

@@ -8,7 +8,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from core import Refusal, fit, leave_one_out
-from core.models.logistic import RIDGE
+from core.models.logistic.learner import RIDGE
 from core.models.mixture.learner import Mixture
 from core.stats.sample import Sample
 

@@ -12,7 +12,7 @@ from ...base.language import Text
 from ...models.gaussian.learner import COVARIANCE_TITLES, COVARIANCES, Gaussian, divisor
 from ...models.learner import Learner
 from ...models.likelihoods import Likelihoods, comparable, log_of
-from ...models.logistic import Linear, Logistic
+from ...models.logistic.learner import Linear, Logistic
 from ...models.mixture.learner import Mixture
 from ...models.neighbours.learner import Neighbours
 from ...models.parzen.learner import Parzen

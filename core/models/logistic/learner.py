@@ -4,24 +4,21 @@ scikit-learn's has no standard errors, and does not say when the classes are sep
 """
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, as_floats, require_finite
-from ..base.display import number
-from ..base.language import Refusal, Text
-from ..base.progress import each
-from ..stats.sample import Sample
-from .gaussian.learner import SINGULAR_BELOW
-from .learner import ONE_ROW, Learner, without
-from .likelihoods import Account, Likelihoods, Seen, Titles
+from ...base.arrays import Floats, as_floats, require_finite
+from ...base.display import number
+from ...base.language import Refusal, Text
+from ...base.progress import each
+from ...stats.sample import Sample
+from ..gaussian.learner import SINGULAR_BELOW
+from ..learner import ONE_ROW, Learner, without
+from ..likelihoods import Account, Likelihoods, Seen, Titles
+from .newton import left_out_scores, maximum
 
 RIDGE = 0.01  # λ of the penalty λ/2 · |w|² on standardised slopes, for separable classes only
-# Where the likelihood is this flat in some direction, it rises for ever along it.
-FLAT_BELOW = 1e-9
-MOST_STEPS = 100
 MOST_COEFFICIENTS = 2000
 MOST_NAMED_CLASSES = 3
 
@@ -37,32 +34,15 @@ class Logistic(Learner):
 
     def fit(self, sample: Sample, near: "Linear | None" = None) -> "Linear":
         """`near` is the fit to more of the same rows. It only saves steps."""
-        rows, count = sample.rows.take(sample.used, axis=0), len(sample.groups)
-        require_finite(rows)
-        if (count - 1) * (rows.shape[1] + 1) > MOST_COEFFICIENTS:
-            raise Refusal(
-                "Logistic regression takes up to {most:,} coefficients. Use fewer features or "
-                "classes.",
-                most=MOST_COEFFICIENTS,
-            )
-        design = np.ones((rows.shape[1] + 1, len(rows)))
-        scores = np.subtract(rows.T, rows[0, :, None], out=design[1:])  # a constant becomes 0
-        scores -= (offsets := scores.mean(axis=1))[:, None]
-        units = np.sqrt(np.einsum("dn,dn->d", scores, scores) / len(rows))
-        means, units = rows[0] + offsets, np.where(units, units, np.inf)
-        scores /= units[:, None]
-        _require_independent(scores, sample)
-        truth = np.repeat(np.eye(count), sample.counts, axis=1)
-        # From the coefficients of the standard scores to those of the features themselves.
-        to_raw = np.diag(np.append(1, 1 / units))
-        to_raw[0, 1:] = -means / units
+        design, truth, to_raw = _standardised(sample)
+        count = len(truth)
         start: Floats = np.zeros((count - 1, len(design)))
         if near:
             start = as_floats(np.linalg.solve(to_raw, near.coefficients.T).T)
 
-        found = None if near and near.ridged else _newton(design, truth, 0, start)
+        found = None if near and near.ridged else maximum(design, truth, 0, start)
         if is_ridged := found is None:
-            found = _newton(design, truth, RIDGE, start)
+            found = maximum(design, truth, RIDGE, start)
         if found is None:
             raise Refusal("Logistic regression does not settle on these rows. Use other features.")
         change = np.kron(np.eye(count - 1), to_raw)
@@ -79,14 +59,43 @@ class Logistic(Learner):
 
     def leave_one_out(self, sample: Sample) -> Floats:
         self.require_few_refits(sample)
-        whole, every, logs = self.fit(sample), np.arange(len(sample.rows)), []
-        for row in each(range(len(every))):
+        whole, every = self.fit(sample), np.arange(len(sample.rows))
+        logs = np.full((len(sample.groups), len(every)), np.nan)
+        if not whole.ridged:
+            design, truth, _to_raw = _standardised(sample)
+            if found := maximum(design, truth, 0, np.zeros(whole.coefficients.shape)):
+                logs[0], logs[1:, sample.used] = 0, left_out_scores(design, truth, found)
+                logs -= whole.log_shares[:, None]
+        for row in each(np.flatnonzero(np.isnan(logs[-1])).tolist()):
             try:
                 fitted = self.fit(sample.without(every == row), whole)
             except Refusal as refusal:
                 raise without(ONE_ROW, refusal) from refusal
-            logs.append(fitted.log_densities(sample.rows[[row]])[0])
-        return as_floats(logs).T
+            logs[:, row] = fitted.log_densities(sample.rows[[row]])[0]
+        return logs
+
+
+def _standardised(sample: Sample) -> tuple[Floats, Floats, Floats]:
+    """The design and the truth of the rows that are `used`, and the map of the coefficients."""
+    rows, count = sample.rows.take(sample.used, axis=0), len(sample.groups)
+    require_finite(rows)
+    if (count - 1) * (rows.shape[1] + 1) > MOST_COEFFICIENTS:
+        raise Refusal(
+            "Logistic regression takes up to {most:,} coefficients. Use fewer features or classes.",
+            most=MOST_COEFFICIENTS,
+        )
+    design = np.ones((rows.shape[1] + 1, len(rows)))
+    scores = np.subtract(rows.T, rows[0, :, None], out=design[1:])  # a constant becomes 0
+    scores -= (offsets := scores.mean(axis=1))[:, None]
+    units = np.sqrt(np.einsum("dn,dn->d", scores, scores) / len(rows))
+    means, units = rows[0] + offsets, np.where(units, units, np.inf)
+    scores /= units[:, None]
+    _require_independent(scores, sample)
+    truth = np.repeat(np.eye(count), sample.counts, axis=1)
+    # From the coefficients of the standard scores to those of the features themselves.
+    to_raw = np.diag(np.append(1, 1 / units))
+    to_raw[0, 1:] = -means / units
+    return design, truth, to_raw
 
 
 def _require_independent(scores: Floats, sample: Sample) -> None:
@@ -97,51 +106,6 @@ def _require_independent(scores: Floats, sample: Sample) -> None:
             "coefficients have no single value. Leave it out, or add rows.",
             features=[sample.name(int(j)) for j in np.flatnonzero(np.abs(axes[:, 0]) > 1e-4)],
         )
-
-
-class Optimum(NamedTuple):
-    coefficients: Floats
-    curvature: Floats  # the negative Hessian there
-
-
-def _newton(design: Floats, truth: Floats, penalty: float, start: Floats) -> Optimum | None:
-    """None if the likelihood has no maximum, which with a penalty it always has."""
-    others, size = start.shape
-    # With more than two classes, slopes are penalised around their mean, so no class is special.
-    spread = np.eye(others) - 1 / len(truth) if others > 1 else np.ones((1, 1))
-    ridge = np.kron(spread, np.diag([0, *[penalty] * (size - 1)]))
-
-    def judged(coefficients: Floats) -> tuple[float, Floats]:
-        logs = _log_posteriors(coefficients @ design)
-        cost = coefficients.ravel() @ ridge @ coefficients.ravel() / 2
-        return float(np.vdot(truth, logs) - cost), np.exp(logs[1:].clip(-300))
-
-    coefficients, (height, posteriors) = start, judged(start)
-    for _ in range(MOST_STEPS):
-        blocks = np.empty((others, size, others, size))
-        for a, b in combinations_with_replacement(range(others), 2):
-            weights = posteriors[a] * ((a == b) - posteriors[b])
-            blocks[a, :, b] = blocks[b, :, a] = design * weights @ design.T
-        curvature = blocks.reshape(ridge.shape) + ridge
-        eigenvalues, axes = np.linalg.eigh(curvature)
-        if eigenvalues[0] < FLAT_BELOW and not penalty:
-            return None
-        slope = ((truth[1:] - posteriors) @ design.T).ravel() - ridge @ coefficients.ravel()
-        step = (axes @ (slope @ axes / eigenvalues.clip(FLAT_BELOW))).reshape(start.shape)
-        if np.abs(step).max() < 1e-7 * max(np.abs(coefficients).max(), 1):
-            return Optimum(coefficients + step, curvature)
-        while (tried := judged(coefficients + step))[0] < height - 1e-10 * (1 - height):
-            step /= 2
-        coefficients, (height, posteriors) = coefficients + step, tried
-    return None
-
-
-def _log_posteriors(scores: Floats) -> Floats:
-    """Shape (k, n), from the scores of all classes but the first."""
-    logs = np.vstack([np.zeros(scores.shape[1]), scores])
-    logs -= logs.max(axis=0)
-    logs -= np.log(np.exp(logs.clip(-300)).sum(axis=0))
-    return logs
 
 
 @dataclass(frozen=True, eq=False)

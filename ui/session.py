@@ -22,7 +22,7 @@ from core.work.study import Study
 from core.work.work import Work
 
 from .live import reported_edits
-from .sharing import Seat, claim
+from .sharing import Seat, claim, running
 
 LASTING_SETTINGS = ("sandbox", "report")  # they outlive a change of files
 
@@ -93,6 +93,7 @@ class Session:
     def redo(self) -> None:
         self._travel(self.history.redo, self.history.undo)
 
+    @running()
     def _travel(self, there: Callable[[], None], back: Callable[[], None]) -> None:
         there()
         self._forget_refusals()
@@ -110,6 +111,7 @@ class Session:
         """Change how the data is read, cleaned or modelled, unless that breaks what works."""
         self.attempt(lambda: self.study.changed(**changes))
 
+    @running()
     def attempt(self, make: Callable[[], Study]) -> None:
         try:
             study = without_stale_choices(make())
@@ -118,6 +120,7 @@ class Session:
             return
         self.offer(self.work._replace(study=study), strict=fault(self.study) is None)
 
+    @running()
     def offer(self, work: Work, strict: bool = True) -> None:
         """Take on new work. If `strict`, only work that can be classified."""
         if refusal := fault(work.study, lambda study: study.table):
@@ -131,6 +134,7 @@ class Session:
             is_new = work.study.files is not self.study.files
             self.step(work._replace(study=work.study.changed(**lasting)) if is_new else work)
 
+    @running()
     def restore(self, read: Callable[[], Sequence[Work]]) -> None:
         """Take on a link, saved work or the browser's copy, whole: each work in turn."""
         try:

@@ -8,7 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from weakref import WeakSet
 
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
+
 from core.base.language import Refusal
+from core.base.progress import listening
 from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, USUAL_TOTAL_MB, limits
 
 SEAT_BYTES = 8 * MEGABYTE  # what a visitor with a small file takes
@@ -48,7 +52,6 @@ def claim(seat: Seat, size: int) -> None:
 
 @dataclass
 class _Run:
-    began: float  # by its thread's own clock, which stands still while it waits
     is_quick: bool = True
     resumed: float = 0  # when it last stopped giving way
 
@@ -59,29 +62,50 @@ _turns = threading.Semaphore(QUICK_RUNS_AT_ONCE)
 
 @contextmanager
 def running() -> Iterator[None]:
-    """Runs take turns, since many at once would all end late and hold their memory together."""
-    run = _runs[threading.get_ident()] = _Run(time.thread_time())
-    if not _turns.acquire(timeout=LONGEST_QUEUE):
-        run.is_quick = False
-    try:
+    """Runs take turns, since many at once would all end late and hold their memory together.
+
+    This is for the page's script, and for the callbacks that Streamlit runs before it.
+    """
+    if (thread := threading.get_ident()) in _runs:
         yield
+        return
+    run = _runs[thread] = _Run()
+    run.is_quick = not _is_long() and _turns.acquire(timeout=LONGEST_QUEUE)
+    try:
+        with listening(_between_steps):
+            yield
     finally:
-        del _runs[threading.get_ident()]
+        del _runs[thread]
         if run.is_quick:
             _turns.release()
+
+
+def _is_long() -> bool:
+    """A click's callbacks and script share a new thread, whose clock stands still as it waits."""
+    return time.thread_time() > QUICK_SECONDS
+
+
+def _between_steps(_share: float) -> None:
+    """A callback must not be stopped by the next click, so it stops only if the visitor leaves."""
+    give_way()
+    context = get_script_run_ctx(suppress_warning=True) if _is_long() and runtime.exists() else None
+    if context and not runtime.get_instance().is_active_session(context.session_id):
+        raise StopException
+
+
+def has_quick_runs() -> bool:
+    return any(run.is_quick for run in [*_runs.values()])
 
 
 def give_way() -> None:
     """Called between a job's steps. Once it is a long one, it waits for the quick runs."""
     run, start = _runs.get(threading.get_ident()), time.monotonic()
-    if run is None or time.thread_time() - run.began < QUICK_SECONDS:
+    if run is None or not _is_long():
         return
     if run.is_quick:
         run.is_quick = False
         _turns.release()
     if start - run.resumed > SHORTEST_TURN:
-        while time.monotonic() < start + LONGEST_WAIT and any(
-            r.is_quick for r in [*_runs.values()]
-        ):
+        while time.monotonic() < start + LONGEST_WAIT and has_quick_runs():
             time.sleep(0.005)
         run.resumed = time.monotonic()

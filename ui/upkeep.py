@@ -22,6 +22,7 @@ from core.tables.limits import MAX_FILE_BYTES, MEGABYTE, limits
 from core.work.examples import EXAMPLES
 
 from . import assets
+from .sharing import has_quick_runs
 
 SWEEP_SECONDS = 5
 # A rerun gives up the interpreter hundreds of times. At the default of 5 ms, each of those would
@@ -64,6 +65,9 @@ def _get_ready() -> None:
 async def _sweep(departed: Any) -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
+        for _wait in range(100):  # it holds everyone up, so it looks for a quiet moment
+            if has_quick_runs():
+                await asyncio.sleep(0.03)
         let_go(departed)
 
 

@@ -26,8 +26,10 @@ from typing import (
 import numpy as np
 
 from .language import Refusal, Text
+from .progress import each
 
 SHOWN_CHARACTERS = 60  # of a value that is refused
+LONG_LIST = 1000
 
 
 class Within(NamedTuple):
@@ -94,7 +96,8 @@ def checked(kind: Any, value: Any, name: str) -> Any:
         is_open = origin is frozenset or parts[-1] is ...
         if is_list and (is_open or len(value) == len(parts)):
             kinds = [parts[0]] * len(value) if is_open else parts
-            return origin(checked(k, item, name) for k, item in zip(kinds, value, strict=True))
+            pairs = zip(each(kinds) if len(kinds) > LONG_LIST else kinds, value, strict=True)
+            return origin(checked(k, item, name) for k, item in pairs)
     elif kind in _SCALARS:
         fits = isinstance(value, _SCALARS[kind][0]) and (kind is bool or type(value) is not bool)
         if fits and (kind is not float or math.isfinite(value)):

@@ -99,15 +99,14 @@ def test_a_full_server_refuses_growth_until_someone_leaves(monkeypatch):
     assert second.work.is_own
 
 
-def test_a_long_job_waits_for_a_quick_one(monkeypatch):
+def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):
     monkeypatch.setattr(sharing, "LONGEST_WAIT", 60)
-    monkeypatch.setattr(sharing, "QUICK_SECONDS", 30)
-    order = []
+    order, quick = [], threading.get_ident()
+    monkeypatch.setattr(sharing, "_is_long", lambda: threading.get_ident() != quick)
 
     def long_job():
         with sharing.running():
-            sharing._runs[threading.get_ident()].began -= 100
-            sharing.give_way()
+            len(open_study(csv_file([["class", "x"], *(["ab"[n % 2], n] for n in range(9))])).table)
             order.append("long")
 
     with sharing.running():

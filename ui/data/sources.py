@@ -20,6 +20,7 @@ from core.work.work import Work
 
 from .. import controls
 from ..session import Session, fault
+from ..sharing import running
 
 
 def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None]) -> None:
@@ -29,6 +30,7 @@ def uploader(label: str, name: str, on_upload: Callable[[tuple[File, ...]], None
     """
     key = controls.current_key(name)
 
+    @running()
     def take() -> None:
         if uploads := st.session_state[key]:
             with st.spinner(_("Reading the data…"), show_time=True):

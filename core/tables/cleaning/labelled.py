@@ -1,8 +1,6 @@
 """Table + Cleaning -> each row's class, and each column's usable numbers."""
 
-import os
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Floats, Integers
+from ...base.cores import in_blocks
 from ...base.language import Refusal
 from ...base.lazy import lazy
 from ..layout.column import Column
@@ -129,8 +128,7 @@ class Labelled:
     def screen(self, names: Sequence[str]) -> None:
         """Screen several long columns side by side."""
         if len(self.table) > PARALLEL_ROWS and self.groups:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                list(pool.map(self.screened, names))
+            in_blocks(lambda one: self.screened(names[one.start]), len(names), 1)
 
     def is_category(self, name: str) -> bool:
         if self._trained is not None:

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...base.language import Refusal
+from ...base.progress import each
 from ..cells import Cells
 from ..limits import HEAD_ROWS, MAX_ROWS, check_sheet, limits
 from ..numbers import is_number
@@ -39,7 +40,7 @@ def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
     ):
         return read_delimited(file, _SOURCE_MARKS.sub(b"", data))
     _, delimiter, width = max(
-        (_fit(head, delimiter) for delimiter in known or DELIMITERS), key=lambda fit: fit[0]
+        (_fit(head, delimiter) for delimiter in each(known or DELIMITERS)), key=lambda fit: fit[0]
     )
     if not delimiter.isascii():
         data, delimiter = data.replace(delimiter.encode(), b","), ","

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...base.arrays import Integers
 from ...base.language import Refusal
+from ...base.progress import each
 from ..cells import Cells
 
 
@@ -60,7 +61,7 @@ class Grid:
             start, stop = numbers.searchsorted([first + 1, last + 2])
             if 0 <= j < len(columns) and first + 1 in numbers[start : start + 1]:
                 columns[j][start:stop] = [columns[j][start]] * (stop - start)
-        return cls(sheet, [Cells.of(column) for column in columns], numbers, hidden=hidden)
+        return cls(sheet, [Cells.of(column) for column in each(columns)], numbers, hidden=hidden)
 
     @classmethod
     def refused(cls, sheet: str | None, refusal: Refusal) -> Self:

@@ -1,15 +1,17 @@
 """Columns of text -> Cells. Arrow converts the plain numbers; all else stays text for now."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...base.arrays import Integers
+from ...base.cores import SHARED_FROM_VALUES, in_blocks
+from ...base.progress import each
 from ..cells import NUMBER, PADDING, Cells
 
 _PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
@@ -21,9 +23,13 @@ def cells_of_texts(columns: Sequence[Sequence[str]]) -> list[Cells]:
 
 
 def cells_of_chunks(columns: Sequence[Sequence[pa.Array]]) -> list[Cells]:
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        pieces = [pool.map(_cells, chunks) for chunks in columns]
-        return [Cells.stack(list(parts) or [Cells.filled(0)]) for parts in pieces]
+    every = [chunk for chunks in columns for chunk in chunks]
+    if sum(map(len, every)) > SHARED_FROM_VALUES:
+        converted = in_blocks(lambda one: _cells(every[one.start]), len(every), 1)
+    else:
+        converted = [*map(_cells, each(every))]
+    parts = iter(converted)
+    return [Cells.stack([*islice(parts, len(own))] or [Cells.filled(0)]) for own in columns]
 
 
 def _cells(chunk: pa.Array) -> Cells:

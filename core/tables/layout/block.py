@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Integers
 from ...base.language import Refusal
+from ...base.progress import each
 from ..cells import BLANK, NUMBER, filled_rows
 from ..formats.grid import Declared, Grid
 from ..limits import HEAD_ROWS, check_shape
@@ -68,7 +69,7 @@ def find_block(
     )
     if header is None:
         return None
-    body = filled if header.row is None else filled[filled > header.row]
+    body = filled if header.row is None else filled[filled.searchsorted(header.row + 1) :]
     if not len(body):
         return None
     span = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
@@ -109,7 +110,7 @@ def _header(
                 row=header_row,
                 file=file,
             )
-    texts = (cells.take(first).all_text() for cells in grid.columns)
+    texts = (cells.take(first).all_text() for cells in each(grid.columns))
     head = Head([list(row) for row in zip(*texts, strict=True)])
     if head.is_words != words or not (words or head.with_numbers):
         return None

@@ -40,7 +40,7 @@ def _repeated_headers(columns: Sequence[Column]) -> tuple[Flags, Flags]:
     same, anywhere = np.zeros((2, len(columns[0].cells)), dtype=np.int16)
     for column in columns:
         cells = column.cells
-        if column.is_filled and any(map(cells.count, headings.intersection(cells.texts))):
+        if any(map(cells.count, headings.intersection(cells.texts))) and column.is_filled:
             same += cells.where({column.name}.intersection(headings).__contains__)
             anywhere += cells.where(headings.__contains__)
     found = anywhere >= max(min(2, len(columns)), len(headings) / 2)

@@ -129,10 +129,11 @@ def test_a_wide_evaluation_can_be_stopped_after_every_row():
 
 
 def test_progress_goes_on_after_a_refusal_inside_a_loop():
-    shares = []
+    shares, study = [], EXAMPLES["iris"].open().changed(method="knn", k=500)
+    assert len(study.dataset.used) == 150
     with listening(shares.append):
         for _part in each(range(2)):
             with pytest.raises(Refusal):
-                overview(classify(EXAMPLES["iris"].open().changed(method="knn", k=500)))
+                overview(classify(study))
     assert shares == sorted(shares)
     assert 0.5 in shares

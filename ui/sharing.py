@@ -16,7 +16,7 @@ from core.base.progress import listening
 from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, USUAL_TOTAL_MB, limits
 
 SEAT_BYTES = 8 * MEGABYTE  # what a visitor with a small file takes
-QUICK_RUNS_AT_ONCE = 3
+QUICK_RUNS_AT_ONCE = 2  # more would only fight over the interpreter
 LONGEST_QUEUE = 10  # seconds, after which a run starts all the same
 QUICK_SECONDS = 0.6  # of the processor; a run that has used more is a long job
 LONGEST_WAIT, SHORTEST_TURN = 0.5, 0.05  # seconds; so a long job always gets on

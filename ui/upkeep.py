@@ -1,4 +1,4 @@
-"""The server process's life: getting ready, sharing the processor, and letting go of memory."""
+"""The server process's life: getting ready, and letting go of memory."""
 
 import asyncio
 import ctypes
@@ -25,10 +25,6 @@ from . import assets
 from .sharing import has_quick_runs
 
 SWEEP_SECONDS = 5
-# A rerun gives up the interpreter hundreds of times. At the default of 5 ms, each of those would
-# wait that long for another visitor's job.
-# Windows waits in whole milliseconds, and would spin if that came to 0.
-SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 PAGE_MODULES = (
     "ui.main",
     "ui.report.compose",
@@ -40,7 +36,6 @@ PAGE_MODULES = (
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    sys.setswitchinterval(SWITCH_SECONDS)
     limits.file_bytes = min(st.get_option("server.maxUploadSize") * MEGABYTE, MAX_FILE_BYTES)
     _get_ready()
     threading.Thread(target=_open_browser, daemon=True).start()

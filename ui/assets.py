@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
@@ -17,18 +18,26 @@ FILES = {
 }
 FILES |= {"style.css": HERE / "style.css", "plotly.min.js": PLOTLY_SCRIPT}
 
+# The call with which plotly.js ends. If a release has none, it sets everything up, only slower.
+_ALL_TRACES = re.compile(rb"\.register\(\[((?:[\w$]+\(\),){30,}[\w$]+\(\))\]\)")
+
 
 @cache
 def root() -> str:
     """Their address beside a page. It changes with their content, so browsers can keep them."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in FILES.values()))
+    digest = hashlib.sha256(b"".join(map(content, FILES)))
     return f"assets-{digest.hexdigest()[:16]}/"
 
 
+@cache
 def content(name: str) -> bytes:
-    # Chromium then compiles plotly.js on another thread as it arrives, not piece by piece later.
-    hint = b"//# allFunctionsCalledOnLoad\n" if FILES[name] == PLOTLY_SCRIPT else b""
-    return hint + FILES[name].read_bytes()
+    data = FILES[name].read_bytes()
+    return _ALL_TRACES.sub(_left_waiting, data) if FILES[name] == PLOTLY_SCRIPT else data
+
+
+def _left_waiting(call: re.Match[bytes]) -> bytes:
+    """Setting up maps and 3-D takes most of plotly.js's start, so live/plotly.js asks for them."""
+    return b".waiting=[%s]" % call[1].replace(b"()", b"")
 
 
 @cache

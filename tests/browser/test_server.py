@@ -11,6 +11,7 @@ from websockets.sync.client import connect
 
 import harness
 from classroom import attend
+from harness import go_to, settle
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -46,3 +47,14 @@ def test_visitors_at_once_see_their_own_data_only(address):
     with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
         results = pool.submit(asyncio.run, lesson()).result()
     assert [(v.seen, v.faults) for _times, v in results] == [({n}, []) for n in range(4)]
+
+
+def test_plotly_sets_up_a_kind_of_trace_only_when_a_page_needs_it(visit):
+    page = visit("/classify")
+    assert page.evaluate("Plotly.waiting.length") > 30
+    go_to(page, "Sandbox")
+    page.locator(".st-key-fold_surface summary").click()
+    settle(page)
+    assert page.evaluate(
+        "[...document.querySelectorAll('.bl-plotly')].some(p => p._fullData[0].type === 'surface')"
+    )

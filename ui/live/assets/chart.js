@@ -2,7 +2,7 @@
 // follows a slider is painted on the canvas, so that a drag never redraws the SVG.
 
 import { element } from "./dom.js";
-import { plotlyLoaded } from "./plotly.js";
+import { plotlyFor } from "./plotly.js";
 
 export const DOUBLE_CLICK = 500; // milliseconds
 const NARROW = 600; // pixels; below this a figure takes the layout that it brings for that
@@ -73,7 +73,7 @@ export class Chart {
 
   async show(scene) {
     const { figure, narrow = {}, view, words, description } = (this.scene = scene);
-    this.Plotly = await plotlyLoaded;
+    this.Plotly = await plotlyFor(figure);
     if (!this.node.isConnected) return;
     this.theme = readTheme(this.node);
     this.node.setAttribute("aria-label", description);

@@ -1,7 +1,7 @@
 // The report's preview, and the buttons for its files. For Word, the browser draws the figures.
 
 import { element, setText, unwrap } from "../live/dom.js";
-import { plotlyLoaded } from "../live/plotly.js";
+import { plotlyFor } from "../live/plotly.js";
 import { drawFigures, pictureOf, save } from "../paper/figures.js";
 
 const MANY_FIGURES = 40; // beyond this, smaller pictures keep the message within Streamlit's limit
@@ -24,7 +24,7 @@ async function showPreview(parent, message) {
     const same = before.findIndex(([other]) => other === signature);
     if (same >= 0) node.replaceWith(before.splice(same, 1)[0][1]);
   }
-  const Plotly = await plotlyLoaded;
+  const Plotly = await plotlyFor(...message.charts);
   for (const [, node] of before) Plotly.purge(node);
   if (shown === message) await drawFigures(paper, message.charts, Plotly, true);
   parent.dataset.busy = false;
@@ -41,7 +41,7 @@ const ask = (offer) => request(offer).catch(() => rest(row.message.words.failed)
 
 async function request(offer) {
   if (row.awaited) return;
-  const [number, Plotly, pictures] = [(row.awaited = Date.now()), await plotlyLoaded, []];
+  const [number, Plotly, pictures] = [(row.awaited = Date.now()), await plotlyFor(), []];
   // A title that was being typed is sent by this very click, and brings a new report.
   do await new Promise((next) => setTimeout(next, 60));
   while (document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]"));

@@ -14,6 +14,7 @@ from core.base.progress import each, listening
 from core.tables.formats import delimited
 from core.tables.formats.file import File
 from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, limits
+from core.teach.setting import Plan, assign
 from core.topics.points import points
 from core.work.budget import require_within_budget
 from core.work.examples import EXAMPLES
@@ -26,6 +27,7 @@ from core.work.work import Work
 from samples import csv_file
 from ui import sharing
 from ui.session import Session
+from ui.teach.state import Teaching
 
 ROWS = b"a,1,2\nb,2,1\na,3,5\nb,1,4\na,2,2\nb,3,3\n"
 
@@ -97,6 +99,16 @@ def test_a_full_server_refuses_growth_until_someone_leaves(monkeypatch):
     gc.collect()
     second.offer(work(8000))
     assert second.work.is_own
+
+
+def test_a_lab_counts_towards_the_servers_total(monkeypatch):
+    monkeypatch.setattr(sharing, "_seats", type(sharing._seats)())
+    monkeypatch.setenv(TOTAL_VARIABLE, "20")
+    key, teaching = assign(EXAMPLES["iris"].open(), ["1"], Plan(["prior:setosa"])), Teaching()
+    teaching.open_key(key)
+    with pytest.raises(Refusal, match="server is full"):
+        teaching.open_key(key._replace(files=("1" * 9_000_000,)))
+    assert teaching.key == key
 
 
 def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):

@@ -54,6 +54,7 @@ def _take_files(session: Session, teaching: Teaching) -> None:
             if teaching.key is None:
                 raise Refusal("Open the lab's key first.")
             check_file_size(_("Answers"), sum(len(f.data) for f in (*teaching.sheets, *files)), 4)
+            teaching.make_room(teaching.key, (*teaching.sheets, *files))
             collect(teaching.key, files)
             teaching.sheets, teaching.marks = (*teaching.sheets, *files), None
 

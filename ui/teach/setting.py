@@ -82,9 +82,10 @@ def _hand_out(session: Session, teaching: Teaching) -> None:
             )
             if not st.button(_("Set the lab"), type="primary"):
                 return
-        teaching.made = inputs, assign(study, teaching.students, plan)
+        teaching.make_room(key := assign(study, teaching.students, plan), teaching.sheets)
+        teaching.made = inputs, key
         if not teaching.sheets:  # marking that is under way keeps its own key
-            teaching.open_key(teaching.made[1])
+            teaching.open_key(key)
         st.rerun()
     key = teaching.made[1]
     for remark in common_answers(key):

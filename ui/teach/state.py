@@ -17,6 +17,9 @@ from core.teach.notes import Notes, read_notes, write_notes
 from core.teach.setting import Plan
 
 from ..keeper import keep_in_tab, kept_in_tab
+from ..sharing import Seat, claim
+
+CHARACTER_BYTES, ANSWER_BYTES = 2, 1000
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Teaching:
     marks: Marks | None = None  # of those sheets, once they are marked
     shown: str | None = None  # the student whose answers are open
     schemes: dict[str, Scheme] = field(default_factory=dict)  # of each lab that was marked here
+    seat: Seat = field(default_factory=Seat)
     has_notes: bool = False  # whether the tab has handed back what it kept
 
     def change(self, **changes: Any) -> None:
@@ -37,10 +41,17 @@ class Teaching:
 
     def open_key(self, key: Key) -> None:
         """With any marking that was typed for this lab. Another lab's answers are of no use."""
-        if self.key and self.key.lab != key.lab:
-            self.sheets = ()
+        sheets = self.sheets if self.key and self.key.lab == key.lab else ()
+        self.make_room(key, sheets)
         scheme = key.scheme.overlaid(self.schemes.get(key.lab, Scheme()))
-        self.key, self.marks = key._replace(scheme=scheme), None
+        self.key, self.sheets, self.marks = key._replace(scheme=scheme), sheets, None
+
+    def make_room(self, key: Key, sheets: tuple[File, ...]) -> None:
+        """Refuses a lab for which the server has no memory left."""
+        keys = (key, self.made[1]) if self.made else (key,)
+        texts = sum(len(text) for one in keys for text in one.files)
+        answers = len(key.students) * len(key.asked) * ANSWER_BYTES
+        claim(self.seat, CHARACTER_BYTES * texts + answers + sum(len(f.data) for f in sheets))
 
 
 def current_teaching() -> Teaching:

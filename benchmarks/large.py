@@ -41,7 +41,7 @@ def main() -> None:
     wide, tall = study_of(10_000, 100), study_of(1_000_000, 5)
     run("Error rates, 10,000 × 100", partial(evaluate, wide))
     run("The same with shrinkage", partial(evaluate, wide.changed(shrinkage=0.1)))
-    run("The same on 200 × 400", partial(evaluate, study_of(200, 400).changed(shrinkage=0.1)))
+    run("The same on 200 × 999", partial(evaluate, study_of(200, 999).changed(shrinkage=0.1)))
     run("Error rates, 1,000,000 × 5", partial(evaluate, tall))
     run("Normality, 1,000,000 × 5", lambda: check_normality(tall))
     run("Training size, 1,000,000 × 5", lambda: all_curves(classify(tall)))

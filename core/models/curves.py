@@ -90,8 +90,7 @@ def _orders(sample: Sample, protocol: Protocol, together: int) -> Iterator[list[
             randoms[classes], sample.groups[classes], orders[classes], strict=True
         ):
             for order in own:
-                order[:] = group
-                random.shuffle(order)
+                order[:] = random.permutation(group)
 
     for start in range(0, protocol.repeats, together):
         orders = [own[: protocol.repeats - start] for own in orders]

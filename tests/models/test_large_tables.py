@@ -1,4 +1,4 @@
-"""The quicker ways that only many rows take, beside SciPy and scikit-learn."""
+"""The quicker ways that only large tables take, beside SciPy and scikit-learn."""
 
 import pickle
 
@@ -13,6 +13,7 @@ from core import Model, Refusal, fit, leave_one_out
 from core.base.cores import in_blocks
 from core.models.curves import Protocol, learning_curve
 from core.models.gaussian.learner import Gaussian
+from core.models.learner import Learner
 from core.stats.moments import Moments
 from core.stats.sample import Sample
 
@@ -145,3 +146,14 @@ def test_logistic_fit_to_many_rows_of_which_a_part_is_separable():
         peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y)
         found = fit(X, y, method="logistic").predict_proba(X)
         np.testing.assert_allclose(found, peer.predict_proba(X), atol=1e-7)
+
+
+@pytest.mark.parametrize("covariance", ["full", "shared"])
+@pytest.mark.parametrize(("ddof", "shrinkage"), [(0, 0.3), (1, 0.001), (1, 1)])
+def test_leave_one_out_on_more_features_than_rows(covariance, ddof, shrinkage):
+    X, y = simulated(24, 40, 3)
+    X[5, 7] = 1e4  # nearly all of one feature's spread
+    sample, learner = Sample.of(X + 100, y), Gaussian(covariance, ddof, shrinkage)
+    found, refitted = learner.leave_one_out(sample), Learner.leave_one_out(learner, sample)
+    np.testing.assert_allclose(np.delete(found, 5, 1), np.delete(refitted, 5, 1), rtol=1e-8)
+    np.testing.assert_allclose(np.diff(found[:, 5]), np.diff(refitted[:, 5]), rtol=1e-5)

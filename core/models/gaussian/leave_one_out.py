@@ -11,6 +11,7 @@ from ...stats.moments import Moments
 from ...stats.sample import Sample
 from .forms import Forms
 from .shrunk import shrunk_leave_one_out
+from .wide import is_wide, wide_leave_one_out
 
 if TYPE_CHECKING:
     from .learner import Gaussian
@@ -29,7 +30,8 @@ def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     codes, likelihoods = sample.codes(), np.full((len(sample.groups), len(sample.rows)), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         if learner.mean_priors is None:
-            likelihoods = shrunk_leave_one_out(sample, learner)
+            quick = wide_leave_one_out if is_wide(sample, learner) else shrunk_leave_one_out
+            likelihoods = quick(sample, learner)
         left = np.flatnonzero(np.isnan(likelihoods.sum(axis=0)))
         size = max(BLOCK_VALUES // fitted.covariances.size, 1)
         for start in each(range(0, len(left), size)):

@@ -10,14 +10,25 @@ from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from common import COMMAND, ROOT, compare, print_header, process, simulated_people
+from common import (
+    COMMAND,
+    ROOT,
+    compare,
+    print_header,
+    print_row,
+    process,
+    seconds,
+    simulated_classes,
+    simulated_people,
+)
 
 from core import fit, leave_one_out
 from core.models.curves import Protocol, learning_curve
 from core.models.gaussian.learner import Gaussian
 from core.stats.sample import Sample
 
-SHAPES = [(500, 2, 2), (20_000, 10, 3), (50_000, 30, 5), (1_000_000, 5, 2), (100_000, 50, 3)]
+ROWS = (150, 900, 6000, 40_000, 300_000)
+FEATURES_AND_CLASSES = ((2, 2), (5, 3), (11, 2), (20, 4), (33, 8), (50, 2))
 
 PEER_SCRIPT = """
 import sys
@@ -58,18 +69,23 @@ def evaluation() -> None:
     compare("200 random splits at six sizes, two Iris classes", batched, loop)
 
 
-def main() -> None:
-    print_header("Task", "BayesLab", "scikit-learn", "Times faster")
-    random = np.random.default_rng(3)
-    for rows, features, classes in SHAPES:
-        y = random.integers(classes, size=rows)
-        X = random.standard_normal((rows, features)) + y[:, None]
-        shape = f"{rows:,} × {features}, {classes} classes"
-        peer = QuadraticDiscriminantAnalysis()
-        compare(f"`fit`, {shape}", partial(fit, X, y), partial(peer.fit, X, y))
-        ours = partial(fit(X, y).predict_proba, X)
-        compare(f"`predict_proba`, {shape}", ours, partial(peer.predict_proba, X))
+def shapes() -> None:
+    print_header("Features, classes", *(f"{rows:,} rows" for rows in ROWS))
+    for features, classes in FEATURES_AND_CLASSES:
+        cells = []
+        for rows in ROWS:
+            X, y = simulated_classes(max(rows, 3 * features * classes), features, classes)
+            peer, points = QuadraticDiscriminantAnalysis(), X[:rows]
+            fits = seconds(partial(fit, X, y), partial(peer.fit, X, y), budget=0.7)
+            models = (partial(model.predict_proba, points) for model in (fit(X, y), peer))
+            posteriors = seconds(*models, budget=0.7)
+            cells.append(" · ".join(f"{theirs / own:.1f}" for own, theirs in (fits, posteriors)))
+        print_row([f"{features}, {classes}", *cells])
 
+
+def main() -> None:
+    shapes()
+    print_header("Task", "BayesLab", "scikit-learn", "Times faster")
     evaluation()
     with tempfile.TemporaryDirectory() as name:
         simulated_people(1_000_000).to_csv(large := Path(name) / "people.csv", index=False)

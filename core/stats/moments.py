@@ -92,9 +92,8 @@ def _of_block(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
 
 def _are_large(rows: Floats, sets: Integers) -> bool:
     """Whether the sets are so many, and so large, that one pass over their class is quicker."""
-    return pays(len(sets), sets.shape[1], rows.shape[1]) and sets.shape[1] > LARGE_SHARE * np.ptp(
-        sets[0]
-    )
+    count, size = sets.shape
+    return pays(count, size, rows.shape[1]) and size > LARGE_SHARE * np.ptp(sets[0])
 
 
 def _of_large_sets(rows: Floats, sets: Integers) -> tuple[Floats, Floats]:

@@ -129,7 +129,8 @@ class Gaussian(Learner):
             forms = forms.at(usable)
 
         def likelihoods(place: int) -> Gaussians:
-            return self.fit(replace(sample, groups=[rows[usable][place] for rows in trained]))
+            chosen = np.flatnonzero(usable)[place]
+            return self.fit(replace(sample, groups=[rows[chosen] for rows in trained]))
 
         def log_densities(fits: slice, points: Floats) -> Floats:
             return forms.at(fits).log_density(points)

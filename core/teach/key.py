@@ -12,6 +12,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple, TypeAlias
 
+import numpy as np
+
 from ..analysis.check_number.questions import Question
 from ..base.declared import Within, checked
 from ..base.language import Refusal
@@ -83,12 +85,20 @@ class Key(NamedTuple):
     scheme: Scheme
 
     @property
-    def lab(self) -> str:
-        """Tells one lab from another. A key with late students is of the same lab."""
-        return hashlib.sha256(json.dumps(to_plain((self.asked, self.seed))).encode()).hexdigest()
+    def handouts(self) -> frozenset[str]:
+        """A digest of what each student was given. Two keys of one lab share some of these."""
+        files, asked = [*map(_digest, self.files)], [one.name for one in self.asked]
+        return frozenset(
+            _digest(asked, s.id, files[s.data], [f"{x:.6g}" for x in np.hstack(s.expected)])
+            for s in self.students
+        )
 
     def study_of(self, student: Student) -> Study:
         return study_on(self.files[student.data], self.test, self.settings)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
 def study_on(data: str, test: str | None, settings: Settings) -> Study:

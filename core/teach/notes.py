@@ -2,15 +2,33 @@
 
 import json
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from ..base.declared import checked
 from ..base.plain import to_plain
 from ..work.checks import DAMAGE
-from .key import Scheme
+from .key import Credit, Points, Scheme
 from .setting import Plan
 
 MOST_CHARACTERS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What was typed into one lab's scheme. None stands for an entry that was emptied."""
+
+    handouts: frozenset[str]  # see Key
+    points: Mapping[str, Points | None] = field(default_factory=dict)
+    credits: Mapping[str, Credit | None] = field(default_factory=dict)
+    overrides: Mapping[tuple[str, str], Points | None] = field(default_factory=dict)
+
+    def over(self, scheme: Scheme) -> Scheme:
+        for part in ("points", "credits", "overrides"):
+            entries = {**getattr(scheme, part), **getattr(self, part)}
+            kept: Any = {at: value for at, value in entries.items() if value is not None}
+            scheme = replace(scheme, **{part: kept})
+        return scheme
 
 
 class Notes(NamedTuple):
@@ -18,7 +36,7 @@ class Notes(NamedTuple):
     is_marking: bool
     plan: Plan
     students: tuple[str, ...]
-    schemes: Mapping[str, Scheme]  # by `Key.lab`
+    markings: tuple[Marking, ...]
 
 
 def write_notes(notes: Notes) -> str:

@@ -111,6 +111,12 @@ def test_a_reload_keeps_the_plan_until_the_copy_is_cleared(visit):
     assert key() == before
     press(page, "My work")
     press(page, "Clear this browser's copy")
+    press(page, "Keep a copy again")
+    page.reload()
+    settle(page)
+    assert key() == before
+    press(page, "My work")
+    press(page, "Clear this browser's copy")
     page.reload()
     settle(page)
     expect(page.get_by_text("Give a roster and at least one question first")).to_be_visible()

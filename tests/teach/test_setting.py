@@ -18,7 +18,7 @@ from core.models.methods import METHODS
 from core.report.contents import PRESETS
 from core.tables.formats.file import File
 from core.teach.files import as_zip
-from core.teach.key import read_key, write_key
+from core.teach.key import Scheme, read_key, write_key
 from core.teach.notes import read_notes, write_notes
 from core.teach.presets import QUESTIONS
 from core.teach.roster import MOST_STUDENTS, file_stem, read_roster
@@ -29,6 +29,7 @@ from core.work.carrying import with_renames
 from core.work.examples import EXAMPLES
 from core.work.sandbox import given
 from samples import csv_file, outings, text, xlsx
+from ui.teach.state import Teaching
 
 SURVEY, IRIS = EXAMPLES["survey"].open(), EXAMPLES["iris"].open()
 ASKED = ("mean:男:肺活量", "variance:男:肺活量", "posterior:男:168,58", "error:training")
@@ -255,7 +256,8 @@ def test_notes_of_version_1_still_belong_to_their_key():
     fixtures = Path(__file__).parents[1] / "fixtures"
     notes = read_notes((fixtures / "notes-1.json").read_text(encoding="utf-8"))
     key = read_key(File.open(fixtures / "key-1.json"))
-    assert notes.schemes == {key.lab: key.scheme}
+    [marking] = notes.markings
+    assert (marking.handouts, marking.over(Scheme())) == (key.handouts, key.scheme)
     assert notes.plan.questions == tuple(one.question for one in key.asked)
     assert (notes.plan.seed, notes.students) == (41, ("001", "002"))
     assert read_notes(write_notes(notes)) == notes
@@ -272,3 +274,26 @@ def test_a_question_follows_its_class_through_a_rename(name):
     data = pd.read_csv(io.StringIO(after.files[0]))
     assert (before.asked[0].question.name, after.asked[0].question.name) == ("F", name)
     assert after.students[0].expected == pytest.approx([data.height[data.sex == name].mean()])
+
+
+def test_typed_marks_stay_with_their_own_lab():
+    study, at = open_study("data/iris.csv"), ("1", "mean:setosa:1")
+    first, late, other = (
+        assign(study, ids, Plan([at[1]], rows=rows))
+        for ids, rows in ((["1"], 30), (["0", "1"], 30), (["1"], 60))
+    )
+    teaching = Teaching()
+    teaching.open_key(first)
+    teaching.type_in("overrides", at, 0.75)
+    saved = teaching.key
+    for key, overrides in ((other, {}), (late, {at: 0.75})):
+        teaching.open_key(key)
+        assert teaching.key.scheme.overrides == overrides
+    teaching.type_in("overrides", at, None)
+    (reloaded := Teaching(markings=teaching.markings)).open_key(saved)
+    assert reloaded.key.scheme.overrides == {}
+
+    # Marking that came in a file is not lost to a key with late students.
+    (fresh := Teaching()).open_key(saved)
+    fresh.open_key(late)
+    assert fresh.key.scheme.overrides == {at: 0.75}

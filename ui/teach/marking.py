@@ -1,7 +1,6 @@
 """Marking a class: the key and the answers go in, and the lecturer adjusts the marks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -10,13 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.check_number.typed import written_value
-from core.base.declared import checked_fields
 from core.base.language import LANGUAGES, Refusal, Text, _, language, speaking
 from core.tables.formats.file import File
 from core.tables.limits import check_file_size
 from core.teach import results
 from core.teach.answers import collect
-from core.teach.key import Scheme, read_key, write_key
+from core.teach.key import read_key, write_key
 from core.teach.marking import Marks, mark
 from core.topics.blocks import Paragraph, said
 
@@ -72,7 +70,7 @@ def _take_files(session: Session, teaching: Teaching) -> None:
                 seed=key.seed,
             )
             st.caption(markdown(text))
-        elif teaching.schemes:
+        elif teaching.markings:
             st.caption(_("Open the key and the answers again. Your points and marks are kept."))
     with right:
         uploader(
@@ -146,13 +144,8 @@ def _number_table(
 def _rescheme(
     session: Session, teaching: Teaching, part: str, at: object, value: float | None
 ) -> None:
-    if key := teaching.key:
-        given = {
-            k: v for k, v in (getattr(key.scheme, part) | {at: value}).items() if v is not None
-        }
-        with session.checking("marking", None):
-            scheme = replace(key.scheme, **checked_fields(Scheme, {part: given}))
-            teaching.key, teaching.schemes[key.lab] = key._replace(scheme=scheme), scheme
+    with session.checking("marking", None):
+        teaching.type_in(part, at, value)
 
 
 def _scheme(session: Session, teaching: Teaching, marks: Marks) -> None:

@@ -11,9 +11,9 @@ import streamlit as st
 
 from core.base.declared import checked_fields
 from core.tables.formats.file import File
-from core.teach.key import Key, Scheme
+from core.teach.key import Key
 from core.teach.marking import Marks
-from core.teach.notes import Notes, read_notes, write_notes
+from core.teach.notes import Marking, Notes, read_notes, write_notes
 from core.teach.setting import Plan
 
 from ..keeper import keep_in_tab, kept_in_tab
@@ -32,7 +32,7 @@ class Teaching:
     sheets: tuple[File, ...] = ()
     marks: Marks | None = None  # of those sheets, once they are marked
     shown: str | None = None  # the student whose answers are open
-    schemes: dict[str, Scheme] = field(default_factory=dict)  # of each lab that was marked here
+    markings: tuple[Marking, ...] = ()  # of each lab that was marked here
     seat: Seat = field(default_factory=Seat)
     has_notes: bool = False  # whether the tab has handed back what it kept
 
@@ -41,10 +41,27 @@ class Teaching:
 
     def open_key(self, key: Key) -> None:
         """With any marking that was typed for this lab. Another lab's answers are of no use."""
-        sheets = self.sheets if self.key and self.key.lab == key.lab else ()
+        scheme, sheets = key.scheme, self.sheets
+        if self.key and self.key.handouts & key.handouts:  # as a key with late students does
+            scheme = scheme.overlaid(self.key.scheme)
+        else:
+            sheets = ()
         self.make_room(key, sheets)
-        scheme = key.scheme.overlaid(self.schemes.get(key.lab, Scheme()))
-        self.key, self.sheets, self.marks = key._replace(scheme=scheme), sheets, None
+        self.key = key._replace(scheme=self._marking(key).over(scheme))
+        self.sheets, self.marks = sheets, None
+
+    def type_in(self, part: str, at: object, value: float | None) -> None:
+        """One entry of the open key's points, credits or overrides."""
+        if key := self.key:
+            before = self._marking(key)
+            typed = checked_fields(Marking, {part: {**getattr(before, part), at: value}})
+            after = replace(before, **typed)
+            self.markings = (*(other for other in self.markings if other is not before), after)
+            self.key = key._replace(scheme=after.over(key.scheme))
+
+    def _marking(self, key: Key) -> Marking:
+        handouts = key.handouts
+        return next((one for one in self.markings if one.handouts & handouts), Marking(handouts))
 
     def make_room(self, key: Key, sheets: tuple[File, ...]) -> None:
         """Refuses a lab for which the server has no memory left."""
@@ -60,10 +77,10 @@ def current_teaching() -> Teaching:
         teaching.has_notes = True
         if notes := read_notes(text):
             teaching.is_marking, teaching.plan = notes.is_marking, notes.plan
-            teaching.students, teaching.schemes = notes.students, dict(notes.schemes)
+            teaching.students, teaching.markings = notes.students, notes.markings
     return teaching
 
 
 def keep_notes(teaching: Teaching) -> None:
-    notes = Notes(1, teaching.is_marking, teaching.plan, teaching.students, teaching.schemes)
+    notes = Notes(1, teaching.is_marking, teaching.plan, teaching.students, teaching.markings)
     keep_in_tab(write_notes(notes) if teaching.has_notes else None)

@@ -6,6 +6,7 @@ import { Store } from "./store.js";
 let queue = Promise.resolve();
 let newest;
 let handedTo; // the session that has been sent the copy
+let keepAgain; // writes the tab's text once more
 let told = {}; // the states that the server has been given
 let wake;
 let cleared = false; // by this tab or another
@@ -59,6 +60,7 @@ async function carryOut(message, payload) {
       if (message.task === "clear" && told.state !== `cleared ${message.turn}`) await store.clear();
       return `cleared ${message.turn}`;
     }
+    keepAgain?.();
     if (message.task !== "keep") await store[message.task]();
     else {
       if (payload.length) await store.putData(message.digest, new Blob([payload]));
@@ -85,6 +87,7 @@ function enqueue(message, payload, place, report) {
 }
 
 function keepInTab({ token, text }, report) {
+  if (text !== null) keepAgain = () => keepInTab({ token, text }, report);
   try {
     if (text === null) report("kept", [token, Store.ofTab()]);
     else if (!cleared) Store.keepInTab(text);

@@ -50,14 +50,12 @@ def test_a_far_class_costs_the_near_ones_no_digits(features):
     np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), atol=1e-10)
 
 
-@pytest.mark.parametrize("features", [2, 10])
-def test_ties_among_many_points_go_to_the_earlier_class(features):
-    means = np.zeros((3, features))
-    means[:, :2] = [[0, 9], [1, 0], [5, 0]]
-    model = Model.of([*"abc"], means, [0.3 * np.eye(features)] * 3, [1 / 3] * 3)
-    points = np.zeros((300, features))
-    points[:, 0], points[:, 1] = 3, np.linspace(-2, 2, 300)
-    assert set(model.predict(points)) == {"b"}
+def test_ties_among_many_points_go_as_they_do_alone():
+    model = Model.of([*"abc"], [[0, 9], [1, 0], [5, 0]], [0.3 * np.eye(2)] * 3, [1 / 3] * 3)
+    assert set(model.predict([[3, y] for y in np.linspace(-2, 2, 300)])) == {"b"}
+    half = np.random.default_rng(0).integers(1, 6, (100, 2)) / 10
+    model = fit(X := np.vstack([half, 0.6 - half]), np.repeat([0, 1], 100))
+    assert model.predict(X).tolist() == [model.predict(x)[0] for x in X]
 
 
 def test_one_far_or_faulty_point_among_many():

@@ -11,7 +11,7 @@ from ...base.arrays import FEWEST_BLOCK_ROWS, Floats, as_floats, frozen, require
 from ...base.language import Text
 from ...base.lazy import lazy
 from ..classifier import Classifier
-from ..likelihoods import TIE_BREAK, Axes, Likelihoods, Scorer, grid_points
+from ..likelihoods import Axes, Likelihoods, Scorer, grid_points
 from .forms import FAR_BELOW, WIDE_FROM, Forms, standardise
 from .quadratic import chi_square_tail
 from .triangles import Triangles
@@ -19,6 +19,7 @@ from .triangles import Triangles
 # A point is like no class if fewer than this share of every class's own points lie as far out.
 ATYPICAL_BELOW = 0.001
 FEW_POINTS = 100
+NEAR_TIE = 1e-7
 FAR_FROM_ALL = Text("far from every class")
 
 
@@ -44,9 +45,7 @@ class Gaussians(Likelihoods):
 
     def scorer(self, log_priors: Floats) -> Scorer:
         plain, deviations = super().scorer(log_priors), standardise(self.covariances)[0]
-        # Leads are not rounded alike for all classes, so a tie needs help.
-        offsets = log_priors - TIE_BREAK * np.arange(len(log_priors))
-        leads = self.forms.leads(offsets, deviations) if np.isfinite(offsets).all() else None
+        leads = self.forms.leads(log_priors, deviations) if np.isfinite(log_priors).all() else None
         return partial(_by_leads, leads, plain) if leads else plain
 
     def parameters(self) -> dict[str, Any]:
@@ -60,12 +59,19 @@ class Gaussians(Likelihoods):
 
 
 def _by_leads(leads: Triangles, plain: Scorer, points: Floats, out: Floats) -> bool:
-    if len(points) > FEW_POINTS or points.shape[1] >= WIDE_FROM:
-        out[0] = 0
-        leads.put(points, out[1:])
-        if out.min() > FAR_BELOW and out.max() < -FAR_BELOW:
-            return True
-    return plain(points, out)
+    """Leads round otherwise than densities, so near ties and far points are left to those."""
+    if len(points) <= FEW_POINTS and points.shape[1] < WIDE_FROM:
+        return plain(points, out)
+    out[0] = 0
+    leads.put(points, out[1:])
+    best = out.max(axis=0)
+    if not (out.min() > FAR_BELOW and best.max() < -FAR_BELOW):
+        return plain(points, out)
+    if np.count_nonzero(is_near := out > best - NEAR_TIE) > len(points):
+        tied = np.flatnonzero(is_near.sum(axis=0) > 1)
+        plain(points[tied], scores := np.empty((len(out), len(tied))))
+        out[:, tied] = scores
+    return True
 
 
 @dataclass(frozen=True, eq=False)

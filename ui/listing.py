@@ -7,22 +7,18 @@ from unicodedata import east_asian_width
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-GAP, LONGEST = 3, 40  # characters
+GAP, WORD, LONG, LONGEST = 3, 10, 24, 40  # characters
 
 
 def listing(
     key: str, header: Sequence[str], rows: Sequence[Sequence[str]], buttons_width: int
 ) -> list[DeltaGenerator]:
     """Shows the table, and gives the place for each row's buttons."""
-    lengths = (
-        min(max(map(_length, column)), LONGEST) for column in zip(header, *rows, strict=True)
-    )
-    columns = " ".join(f"minmax(0, {length + GAP}fr)" for length in lengths)
+    columns = " ".join(map(_track, zip(header, *rows, strict=True)))
     places = []
     with st.container(key=f"listing_{key}", gap=None):
         for cells in (header, *rows):
-            pairs = zip(map(escape, header), map(escape, cells), strict=True)
-            spans = "".join(f'<span data-heading="{name}">{cell}</span>' for name, cell in pairs)
+            spans = "".join(map(_span, header, cells))
             kind = "bl-cells bl-headings" if cells is header else "bl-cells"
             with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
                 st.html(f'<div class="{kind}" style="--bl-columns: {columns}">{spans}</div>')
@@ -31,6 +27,17 @@ def listing(
                 else:
                     places.append(st.container(horizontal=True, gap="xxsmall", width=buttons_width))
     return places
+
+
+def _track(column: Sequence[str]) -> str:
+    """A column's width follows its text, and is enough for a number or a usual word."""
+    word = max(_length(word) for cell in column for word in cell.split() or [""])
+    return f"minmax({min(word, WORD)}ch, {min(max(map(_length, column)), LONGEST) + GAP}fr)"
+
+
+def _span(heading: str, cell: str) -> str:
+    kind = "bl-long" if _length(cell) > LONG else ""
+    return f'<span class="{kind}" data-heading="{escape(heading)}">{escape(cell)}</span>'
 
 
 def _length(text: str) -> int:

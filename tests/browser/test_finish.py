@@ -148,3 +148,5 @@ def test_the_table_keeps_its_place_when_an_edit_is_refused(visit, file):
     expect(page.get_by_text("Row 282 lacks a class or a number")).to_be_visible()
     settle(page)
     assert scroller.evaluate("table => table.scrollTop") == 28 * 7 * 40
+    upload(page, file("other.csv", "\n".join(["sex,height,weight", *rows[::-1]]).encode()))
+    assert scroller.evaluate("table => table.scrollTop") == 0

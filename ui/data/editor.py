@@ -24,7 +24,7 @@ def edit_table(session: Session, data: Dataset | None) -> None:
     """`data` covers every measurement; it is None while the class column is unknown."""
     study = session.study
     table, corrections = study.table, study.settings.corrections
-    rows = _choose_rows(session, data)
+    rows, start = _choose_rows(session, data)
     names = list(table.columns)
     cells = {name: table.columns[name].cells.take(rows).all_text() for name in names}
     remarks: list[list[str]] = [[] for _row in rows]
@@ -76,7 +76,8 @@ def edit_table(session: Session, data: Dataset | None) -> None:
                     del corrected[row, name]
         session.attempt(lambda: with_rows(study.changed(corrections=corrected), wanted))
 
-    controls.editor(frame, "table", apply, column_config=config, height=320, row_height=28)
+    key = f"table{hash((study.files, start))}"  # another file or page starts at its top
+    controls.editor(frame, key, apply, column_config=config, height=320, row_height=28)
     st.caption(
         _(
             "✖ left out · ⚠ unusual, but kept. Double-click a cell to correct it; untick a row to "
@@ -85,8 +86,8 @@ def edit_table(session: Session, data: Dataset | None) -> None:
     )
 
 
-def _choose_rows(session: Session, data: Dataset | None) -> Integers:
-    """One page of the table, as indices."""
+def _choose_rows(session: Session, data: Dataset | None) -> tuple[Integers, int]:
+    """One page of the table, as indices, and where it starts."""
     table = session.study.table
     rows = np.arange(len(table))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -105,4 +106,4 @@ def _choose_rows(session: Session, data: Dataset | None) -> Integers:
                 label_visibility="collapsed",
                 width=190,
             )
-    return rows[start : start + size]
+    return rows[start : start + size], start

@@ -32,7 +32,7 @@ def listing(
 def _track(column: Sequence[str]) -> str:
     """A column's width follows its text, and is enough for a number or a usual word."""
     word = max(_length(word) for cell in column for word in cell.split() or [""])
-    return f"minmax({min(word, WORD)}ch, {min(max(map(_length, column)), LONGEST) + GAP}fr)"
+    return f"minmax({min(word, WORD) + 1}ch, {min(max(map(_length, column)), LONGEST) + GAP}fr)"
 
 
 def _span(heading: str, cell: str) -> str:

@@ -40,6 +40,7 @@ def _show_app() -> None:
     session = current_session()
     if not _is_admitted(session):
         return
+    sharing.give_way(session.seat)
     unseen = st.container(key="unseen")
     if not awaits_copy(session, unseen):
         open_link(session)  # after the copy, so that Undo leads back to that

@@ -16,6 +16,7 @@ from core.base.progress import listening
 from core.tables.limits import MEGABYTE, TOTAL_VARIABLE, USUAL_TOTAL_MB, limits
 
 SEAT_BYTES = 8 * MEGABYTE  # what a visitor with a small file takes
+LARGE_SEAT_BYTES = 3 * SEAT_BYTES
 QUICK_RUNS_AT_ONCE = 2  # more would only fight over the interpreter
 LONGEST_QUEUE = 10  # seconds, after which a run starts all the same
 QUICK_SECONDS = 0.6  # of the processor; a run that has used more is a long job
@@ -97,10 +98,14 @@ def has_quick_runs() -> bool:
     return any(run.is_quick for run in [*_runs.values()])
 
 
-def give_way() -> None:
-    """Called between a job's steps. Once it is a long one, it waits for the quick runs."""
+def give_way(seat: Seat | None = None) -> None:
+    """Called between a job's steps. Once it is a long one, it waits for the quick runs.
+
+    A visitor with a large seat has only long jobs.
+    """
+    is_large = seat is not None and seat.size > LARGE_SEAT_BYTES
     run, start = _runs.get(threading.get_ident()), time.monotonic()
-    if run is None or not _is_long():
+    if run is None or (run.is_quick and not is_large and not _is_long()):
         return
     if run.is_quick:
         run.is_quick = False

@@ -129,6 +129,15 @@ def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):
     assert order == ["quick", "long"]
 
 
+def test_a_visitor_with_a_large_table_gives_up_their_turn(monkeypatch):
+    monkeypatch.setattr(sharing, "_is_long", lambda: False)
+    with sharing.running():
+        sharing.give_way(sharing.Seat(sharing.SEAT_BYTES))
+        assert sharing.has_quick_runs()
+        sharing.give_way(sharing.Seat(10 * sharing.SEAT_BYTES))
+        assert not sharing.has_quick_runs()
+
+
 def test_a_wide_evaluation_can_be_stopped_after_every_row():
     X = np.random.default_rng(0).normal(size=(30, 330)).round(2).tolist()
     file = csv_file(

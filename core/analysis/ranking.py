@@ -53,8 +53,8 @@ def searched(study: Study) -> Dataset:
 
 def _rank(study: Study) -> Ranking:
     data, settings = searched(study), study.settings
+    whole, size = learner_for(study, data.features), data.moments.means.shape[1]
     by_class = data.sample.compact()  # a class's rows are quicker to read when they lie together
-    whole, size = learner_for(study, data.features), by_class.moments.means.shape[1]
     exhaustive = size <= ALL_SUBSETS_UP_TO
     depth = size if exhaustive else min(size, MOST_GREEDY_FEATURES)
     found: list[Candidate] = []

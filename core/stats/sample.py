@@ -106,9 +106,12 @@ class Sample:
         return replace(self, groups=groups, whole=self.sizes)
 
     def compact(self) -> "Sample":
-        """Only the rows that are `used`, in that order."""
+        """Only the rows that are `used`, in that order. Moments that are known stay so."""
         groups = np.split(np.arange(self.counts.sum()), self.counts.cumsum()[:-1])
-        return replace(self, rows=self.rows.take(self.used, axis=0), groups=groups)
+        sample = replace(self, rows=self.rows.take(self.used, axis=0), groups=groups)
+        if "moments" in vars(self):
+            vars(sample)["moments"] = self.moments
+        return sample
 
     def on_columns(self, columns: Sequence[int]) -> "Sample":
         """Some of the features. Their moments are taken from those of all, if those are known."""

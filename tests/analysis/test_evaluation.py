@@ -263,3 +263,13 @@ def test_a_refitted_method_gets_fewer_splits_of_many_rows_unless_a_number_is_giv
     assert training_size.repeats_of(study) == 200
     assert training_size.repeats_of(study := study.changed(method="logistic")) == 100
     assert training_size.repeats_of(study.changed(lab=Lab(repeats=200))) == 200
+
+
+@pytest.mark.parametrize("filled", [0, 1])
+def test_best_features_names_a_class_with_too_few_complete_rows(filled):
+    rows = [f"a,{n + 0.5},{n % 7}.5,{n % 5}.5" for n in range(30)]
+    rows += [f"b,{n + 0.25},{n % 4}.5,{'3.5' if n < filled else ''}" for n in range(8)]
+    file = File("gaps.csv", "\n".join(["class,x,y,z", *rows]).encode())
+    study = open_study(file, features=["x", "y"], allowed=["x", "y", "z"])
+    with pytest.raises(Refusal, match="Class b has fewer than two rows"):
+        rank(study)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
-from unicodedata import east_asian_width
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
+from core.base.display import text_width
 
 GAP, WORD, LONG, LONGEST = 3, 10, 24, 40  # characters
 
@@ -31,14 +32,10 @@ def listing(
 
 def _track(column: Sequence[str]) -> str:
     """A column's width follows its text, and is enough for a number or a usual word."""
-    word = max(_length(word) for cell in column for word in cell.split() or [""])
-    return f"minmax({min(word, WORD) + 1}ch, {min(max(map(_length, column)), LONGEST) + GAP}fr)"
+    word = max(text_width(word) for cell in column for word in cell.split() or [""])
+    return f"minmax({min(word, WORD) + 1}ch, {min(max(map(text_width, column)), LONGEST) + GAP}fr)"
 
 
 def _span(heading: str, cell: str) -> str:
-    kind = "bl-long" if _length(cell) > LONG else ""
+    kind = "bl-long" if text_width(cell) > LONG else ""
     return f'<span class="{kind}" data-heading="{escape(heading)}">{escape(cell)}</span>'
-
-
-def _length(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

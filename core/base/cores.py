@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -14,6 +14,7 @@ MOST_THREADS = 4
 SHARED_FROM_VALUES = 200_000  # work on fewer numbers does not pay for a thread
 BLOCKS_A_TURN = 16  # for each thread, between two reports
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _is_shared = threading.Lock()  # held by the one job that has all cores
@@ -39,6 +40,13 @@ def in_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[Re
             for other in others:
                 other.result()
     return results
+
+
+def on_each(work: Callable[[Item], Result], items: Sequence[Item], values: int) -> list[Result]:
+    """`work` on each item, in order; on all cores, if they hold enough `values` between them."""
+    if values <= SHARED_FROM_VALUES:
+        return [*map(work, items)]
+    return in_blocks(lambda one: work(items[one.start]), len(items), 1)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..base.arrays import Flags, Floats, Integers
-from ..base.cores import SHARED_FROM_VALUES, in_blocks
+from ..base.cores import on_each
 from ..base.language import Refusal, Text
 from ..base.progress import each
 from ..stats.moments import marked
@@ -85,16 +85,13 @@ def _orders(sample: Sample, protocol: Protocol, together: int) -> Iterator[list[
     randoms = [np.random.default_rng([protocol.seed, c]) for c in range(len(sample.groups))]
     orders = [np.empty((min(together, protocol.repeats), n), dtype=np.intp) for n in sample.counts]
 
-    def shuffle(classes: slice) -> None:
-        for random, group, own in zip(
-            randoms[classes], sample.groups[classes], orders[classes], strict=True
-        ):
-            for order in own:
-                order[:] = random.permutation(group)
+    def shuffle(index: int) -> None:
+        for order in orders[index]:
+            order[:] = randoms[index].permutation(sample.groups[index])
 
     for start in range(0, protocol.repeats, together):
         orders = [own[: protocol.repeats - start] for own in orders]
-        in_blocks(shuffle, len(orders), 1 if len(sample.rows) > SHARED_FROM_VALUES else len(orders))
+        on_each(shuffle, range(len(orders)), len(sample.rows))
         yield orders
 
 

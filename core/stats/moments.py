@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Flags, Floats, Integers, require_finite
-from ..base.cores import SHARED_FROM_VALUES, in_blocks
+from ..base.cores import SHARED_FROM_VALUES, in_blocks, on_each
 from ..base.language import Refusal
-from .monomials import pairs, pays, summed
+from .monomials import pays, product_places, summed
 
 NEAR_ZERO = 3  # ranges; a mean within so many costs under three digits if it is not taken off
 LARGE_SHARE = 1 / 8  # of a class
@@ -31,12 +31,11 @@ class Moments(NamedTuple):
         scatters = np.empty((*shape, dimensions, dimensions))
 
         @np.errstate(over="ignore", invalid="ignore")
-        def work(classes: slice) -> None:
-            for index in range(len(groups))[classes]:
-                means[..., index, :], scatters[..., index, :, :] = _of_class(rows, groups[index])
+        def work(index: int) -> None:
+            means[..., index, :], scatters[..., index, :, :] = _of_class(rows, groups[index])
 
-        is_long = groups[0].ndim > 1 and groups[0].size * dimensions > SHARED_FROM_VALUES
-        in_blocks(work, len(groups), 1 if is_long else len(groups))
+        # Threads gain nothing on a single training set.
+        on_each(work, range(len(groups)), groups[0].size * dimensions if groups[0].ndim > 1 else 0)
         if not np.isfinite(scatters).all():
             require_finite(rows)
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
@@ -107,9 +106,7 @@ def _of_large_sets(rows: Floats, sets: Integers) -> tuple[Floats, Floats]:
         origin,
         len(sets),
     )
-    squares, offsets = np.empty((len(sets), size, size)), sums[:, -1 - size : -1] / count
-    i, j = pairs(size)
-    squares[:, i, j] = squares[:, j, i] = sums[:, : len(i)]
+    squares, offsets = sums[:, product_places(size)], sums[:, -1 - size : -1] / count
     means, scatters = origin + offsets, squares - count * offsets[:, :, None] * offsets[:, None, :]
     keeps_digits = (scatters >= FEW_DIGITS_LOST * squares).diagonal(axis1=1, axis2=2).all(axis=1)
     for place in np.flatnonzero(~keeps_digits):

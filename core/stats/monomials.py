@@ -19,16 +19,26 @@ pairs = lru_cache(np.triu_indices)  # the two features of each product
 
 
 def monomials(points: Floats, origin: Floats) -> Floats:
-    """Of each point less the origin: in the plane x², xy, y², x, y and 1. Shape (terms, n)."""
-    count, size = points.shape
-    terms, start = np.empty((term_count(size), count)), 0
-    columns = terms[-1 - size : -1]
-    np.subtract(points.T, origin[:, None], out=columns)
-    terms[-1] = 1
+    """Of each point less the origin: in the plane x², xy, y², x, y and 1. (..., terms, n)."""
+    *sets, count, size = points.shape
+    terms, start = np.empty((*sets, term_count(size), count)), 0
+    columns = terms[..., -1 - size : -1, :]
+    np.subtract(points.mT, origin[:, None], out=columns)
+    terms[..., -1, :] = 1
     for j in range(size):
-        np.multiply(columns[j], columns[j:], out=terms[start : start + size - j])
+        products = terms[..., start : start + size - j, :]
+        np.multiply(columns[..., j, None, :], columns[..., j:, :], out=products)
         start += size - j
     return terms
+
+
+@lru_cache
+def product_places(size: int) -> Integers:
+    """Where among the terms each pair of features has its product; shape (d, d)."""
+    i, j = pairs(size)
+    places = np.empty((size, size), dtype=np.intp)
+    places[i, j] = places[j, i] = np.arange(len(i))
+    return places
 
 
 def term_count(features: int) -> int:

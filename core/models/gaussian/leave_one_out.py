@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...base.arrays import Floats, Integers
-from ...base.cores import SHARED_FROM_VALUES, in_blocks
+from ...base.cores import on_each
 from ...base.progress import each
 from ...stats.moments import Moments
 from ...stats.sample import Sample
@@ -47,13 +47,12 @@ def _by_short_cut(sample: Sample, learner: "Gaussian", forms: Forms) -> Floats:
     counts, blocks = sample.counts, sample.blocks(max(BLOCK_VALUES // forms.means.size, 16))
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def work(part: slice) -> None:
-        for true, rows in blocks[part]:
-            whitened = forms.whiten(sample.rows[rows])
-            likelihoods[:, rows] = _short_cut(whitened, true, counts, learner, forms.constants)
+    def work(block: tuple[int, Integers | slice]) -> None:
+        true, rows = block
+        whitened = forms.whiten(sample.rows[rows])
+        likelihoods[:, rows] = _short_cut(whitened, true, counts, learner, forms.constants)
 
-    is_long = len(sample.rows) * forms.means.size > SHARED_FROM_VALUES
-    in_blocks(work, len(blocks), 1 if is_long else len(blocks))
+    on_each(work, blocks, len(sample.rows) * forms.means.size)
     return likelihoods
 
 

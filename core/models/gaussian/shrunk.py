@@ -5,7 +5,6 @@ a small diagonal matrix. The rank-one part is exact. E goes into a series, and a
 exact refit unless the series is proven to be within TOLERANCE of the log density.
 """
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,12 +30,13 @@ def shrunk_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
         return logs
     target = amount * pooled.diagonal() / (divisors.sum() - 1)
     is_shared = learner.covariance == "shared"
+    blocks = sample.blocks(max(2 * BLOCK_VALUES // sample.rows.shape[1], 200))
     for scored, is_own in each([(c, own) for c in range(len(counts)) for own in (True, False)]):
         weight = (1 - amount) / (divisors.sum() - 1 if is_shared else divisors[scored] - is_own)
         matrix = weight * (pooled if is_shared else scatters[scored]) + np.diag(target)
         is_full = learner.covariance in ("full", "shared")
         forms = Forms.of(means[scored], matrix) if is_full else None
-        for true, rows in _blocks(sample, scored, is_own):
+        for true, rows in each([block for block in blocks if (block[0] == scored) == is_own]):
             stretch = counts[true] / (counts[true] - 1)
             own = sample.rows[rows] - means[true]
             offsets = stretch * own if is_own else sample.rows[rows] - means[scored]
@@ -50,17 +50,6 @@ def shrunk_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
                     matrix.diagonal(), lowered + taken * own**2, offsets, learner
                 )
     return logs
-
-
-def _blocks(sample: Sample, scored: int, is_own: bool) -> Iterator[tuple[int, np.ndarray]]:
-    step = max(2 * BLOCK_VALUES // sample.rows.shape[1], 200)
-    blocks = [
-        (true, group[start : start + step])
-        for true, group in enumerate(sample.groups)
-        if (true == scored) == is_own
-        for start in range(0, len(group), step)
-    ]
-    return each(blocks)
 
 
 def _dot(first: Floats, second: Floats) -> Floats:

@@ -5,13 +5,13 @@ GaussianMixture gives one result at a time; benchmarks/methods.py shows what tha
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers
+from ...base.arrays import Floats
 from ...base.progress import listener
+from ...stats.monomials import monomials, product_places
 from ..gaussian.forms import Forms
 
 STARTS = 8
@@ -96,9 +96,7 @@ def _seeds(scores: Floats, count: int) -> Floats:
 
 def _terms(scores: Floats) -> Floats:
     """Each row's products, values and 1. Both of EM's steps are then one product of matrices."""
-    i, j = np.triu_indices(scores.shape[-1])
-    columns = scores.mT
-    return np.concatenate([columns[:, i] * columns[:, j], columns, np.ones_like(columns[:, :1])], 1)
+    return monomials(scores, np.zeros(scores.shape[-1]))
 
 
 def _step(state: Components, terms: Floats) -> tuple[Components, Floats]:
@@ -116,15 +114,6 @@ def _step(state: Components, terms: Floats) -> tuple[Components, Floats]:
     sums = (shares.reshape(len(terms), -1, terms.shape[2]) @ terms.mT).reshape(*shape, -1)
     averages = sums / sums[..., -1:]
     means = averages[..., -1 - size : -1]
-    covariances = averages[..., _product_places(size)] - means[..., None] * means[..., None, :]
+    covariances = averages[..., product_places(size)] - means[..., None] * means[..., None, :]
     stepped = Components(sums[..., -1] / terms.shape[2], means, covariances + FLOOR * np.eye(size))
     return stepped, (top + np.log(totals)).mean(axis=(2, 3))
-
-
-@lru_cache
-def _product_places(size: int) -> Integers:
-    """Where among the terms each pair of features has its product; shape (d, d)."""
-    i, j = np.triu_indices(size)
-    places = np.empty((size, size), dtype=np.intp)
-    places[i, j] = places[j, i] = np.arange(len(i))
-    return places

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers
+from ...base.arrays import Floats, Integers, count_in_rows
 from ...base.cores import in_blocks
 from ...base.progress import each
 from ..likelihoods import Axes, grid_points, log_of
@@ -48,7 +48,7 @@ def window_sums(
 
 
 def _boxes(distances: Floats, widths: Floats) -> Floats:
-    counts = [np.bitwise_count(np.packbits(distances <= FACE * h, axis=1)).sum(1) for h in widths]
+    counts = [count_in_rows(distances <= FACE * h) for h in widths]
     return log_of(np.array(counts, dtype=float))
 
 

@@ -28,7 +28,7 @@ from core.models.gaussian.learner import Gaussian
 from core.stats.sample import Sample
 
 ROWS = (150, 900, 6000, 40_000, 300_000)
-FEATURES_AND_CLASSES = ((2, 2), (5, 3), (11, 2), (20, 4), (33, 8), (50, 2))
+FEATURES_AND_CLASSES = ((1, 3), (2, 2), (5, 3), (11, 2), (20, 4), (33, 8), (50, 2))
 
 PEER_SCRIPT = """
 import sys

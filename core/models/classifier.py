@@ -95,7 +95,7 @@ class Classifier:
         points = self._points(X)
         posteriors = np.empty((len(self.classes), len(points)))
         for rows in self._blocks(points):
-            normalised(self._scored(points, rows, posteriors[:, rows]))
+            _as_shares(self._scored(points, rows, posteriors[:, rows]))
         return posteriors.T
 
     def explain(self, point: ArrayLike) -> Verdict:
@@ -149,6 +149,11 @@ class Classifier:
 def normalised(scores: Floats) -> Floats:
     """Posteriors from log joint probabilities of shape (k, n), which it overwrites."""
     scores -= scores.max(axis=0)
+    return _as_shares(scores)
+
+
+def _as_shares(scores: Floats) -> Floats:
+    """The same, where each point's highest score is 0 already."""
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=0)
     return scores

@@ -20,7 +20,7 @@ ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 Axes: TypeAlias = Sequence[Floats]
 # The two axes of a picture, shape (2, d). None stands for the first two features.
 Seen: TypeAlias = Floats | None
-# Puts g(x) = ln p(x | class) + ln P(class), up to a constant for each point, in an array (k, n).
+# Puts g(x) = ln p(x | class) + ln P(class), less each point's highest, in an array (k, n).
 # Says whether every point could be scored.
 Scorer: TypeAlias = Callable[[Floats, Floats], bool]
 
@@ -59,7 +59,8 @@ class Likelihoods(ABC):
 
     def _put_scores(self, log_priors: Floats, points: Floats, out: Floats) -> bool:
         np.add(self.log_densities(points).T, log_priors[:, None], out=out)
-        return bool(np.isfinite(out.max(axis=0)).all())
+        out -= (highest := out.max(axis=0))
+        return bool(np.isfinite(highest).all())
 
     @property
     def has_density(self) -> bool:

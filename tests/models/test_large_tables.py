@@ -32,14 +32,32 @@ def by_scipy(model, X):
     return softmax(np.transpose(logs) + np.log(model.priors), axis=1)
 
 
-@pytest.mark.parametrize("order", ["C", "F"])
-@pytest.mark.parametrize(("features", "classes"), [(1, 2), (5, 3), (9, 2), (25, 6), (50, 3)])
-def test_posteriors_of_many_rows(features, classes, order):
+@pytest.mark.parametrize(("order", "offset"), [("C", 0), ("C", 1e4), ("F", 10)])
+@pytest.mark.parametrize(
+    ("features", "classes"), [(1, 2), (2, 5), (5, 3), (9, 2), (25, 6), (50, 3), (110, 2)]
+)
+def test_posteriors_of_many_rows(features, classes, order, offset):
     X, y = simulated(9000, features, classes)
-    X = np.asarray(X + 1e4, order=order)
+    X = np.asarray(X + offset, order=order)
     model = fit(X, y)
     np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), atol=1e-10)
     np.testing.assert_array_equal(model.predict(X), by_scipy(model, X).argmax(axis=1))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_posteriors_do_not_mind_units_or_classes_of_unlike_shapes(seed):
+    random = np.random.default_rng(seed)
+    features, classes = random.integers(3, 15), random.integers(2, 7)
+    turns = np.linalg.qr(random.normal(size=(classes, features, features))).Q
+    roots = turns * 10 ** (random.uniform(-1, 1, (classes, 1, features)) * random.uniform(0, 1.5))
+    means = random.normal(size=(classes, features)) * 0.3 + random.choice([0, 5, 300])
+    y, priors = random.integers(classes, size=500), np.full(classes, 1 / classes)
+    X = means[y] + np.matvec(roots[y], random.normal(size=(500, features)))
+    units = 10 ** random.uniform(-9, 9, features)
+    scaled = units[:, None] * roots
+    model = Model.of(range(classes), means * units, scaled @ scaled.mT, priors)
+    expected = by_scipy(Model.of(range(classes), means, roots @ roots.mT, priors), X)
+    np.testing.assert_allclose(model.predict_proba(X * units), expected, atol=1e-9)
 
 
 @pytest.mark.parametrize("features", [2, 10])
@@ -58,9 +76,18 @@ def test_ties_among_many_points_go_as_they_do_alone():
     assert model.predict(X).tolist() == [model.predict(x)[0] for x in X]
 
 
-def test_one_far_or_faulty_point_among_many():
-    X, y = simulated(500, 2, 2)
-    model, X[7] = fit(X, y, covariance="shared"), [1e30, -1e30]
+@pytest.mark.parametrize("classes", [2, 3, 4])
+def test_twin_classes_go_to_the_earlier_one(classes):
+    X, _y = simulated(400, 12, 1)
+    model = fit(np.tile(X, (classes, 1)), np.repeat(range(classes), 400))
+    assert not model.predict(X).any()
+    assert not model.predict_proba(X).argmax(axis=1).any()
+
+
+@pytest.mark.parametrize(("features", "classes"), [(2, 2), (4, 2), (4, 3)])
+def test_one_far_or_faulty_point_among_many(features, classes):
+    X, y = simulated(500, features, classes)
+    model, X[7, :2] = fit(X, y, covariance="shared"), [1e30, -1e30]
     np.testing.assert_allclose(model.predict_proba(X)[[3, 7]], model.predict_proba(X[[3, 7]]))
     X[7] = np.nan
     with pytest.raises(Refusal, match="Row 8, column 1"):

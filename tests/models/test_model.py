@@ -90,8 +90,8 @@ def test_data_frames_are_matched_by_name_and_classes_sorted():
     model = fit(frame, pd.Series(SPECIES).map({0: "z", 1: "m", 2: "b"}), {"z": 0.5})
     assert model.classes.tolist() == ["b", "m", "z"]
     assert model.priors.tolist() == [0.25, 0.25, 0.5]
-    np.testing.assert_array_equal(
-        model.predict_proba(frame[list("dcba")]), model.predict_proba(IRIS)
+    np.testing.assert_allclose(
+        model.predict_proba(frame[list("dcba")]), model.predict_proba(IRIS), rtol=1e-10
     )
     with pytest.raises(Refusal, match="no column d"):
         model.predict(frame.rename(columns={"d": "e"}))

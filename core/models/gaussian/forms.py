@@ -10,7 +10,6 @@ from .triangles import Triangles
 
 WIDE_FROM = 8  # features
 NEAR_WITHIN = 1000  # standard deviations; further from a shared origin, a class would lose digits
-LARGEST_TERMS = 1e6  # of a polynomial, near the classes; rounding then stays below 1e-10
 FAR_BELOW = -1e8  # a log density this low has too few digits left to be compared with another
 
 
@@ -33,6 +32,10 @@ class Forms(NamedTuple):
     def at(self, index: int | slice | Flags) -> "Forms":
         return Forms(self.means[index], self.whiteners[index], self.constants[index])
 
+    def precisions(self) -> Floats:
+        """The inverses of the covariances."""
+        return self.whiteners.mT @ self.whiteners
+
     def whiten(self, points: Floats) -> Floats:
         """Shape (..., k, d, n), for points of shape (..., n, d)."""
         return self.whiteners @ (np.ascontiguousarray(points.mT) - self.means[..., None])
@@ -50,33 +53,13 @@ class Forms(NamedTuple):
         result += self.constants[..., None]
         return result
 
-    def _about_centre(self) -> tuple[Floats, Floats]:
-        """The middle of the means, and the whiteners as maps of (1, x - middle)."""
-        origin, (count, size) = self.means.mean(axis=0), self.means.shape
-        maps = np.zeros((count, size + 1, size + 1))
-        maps[:, 1:, 1:] = self.whiteners
-        maps[:, 1:, :1] = self.whiteners @ (origin - self.means)[..., None]
-        return origin, maps
-
     def _distances(self) -> Triangles | None:
         """The squared Mahalanobis distances, unless a shared origin would cost digits."""
-        origin, maps = self._about_centre()
-        return Triangles(maps, origin, True) if np.abs(maps[..., 0]).max() < NEAR_WITHIN else None
-
-    def leads(self, offsets: Floats, deviations: Floats) -> Triangles | None:
-        """How far each later class is ahead of the first, if each has an offset to its log density.
-
-        That takes one class less, but loses digits where features are nearly dependent or classes
-        lie far apart, beside their standard `deviations`. Then this gives None.
-        """
-        origin, maps = self._about_centre()
-        reach = np.append(1, (np.abs(self.means - origin) + 3 * deviations).max(axis=0))
-        halves = maps.mT @ maps / -2
-        if not (reach @ np.abs(halves) @ reach).max() < LARGEST_TERMS:
+        origin = self.means.mean(axis=0)
+        shifts = self.whiteners @ (origin - self.means)[..., None]
+        if not np.abs(shifts).max() < NEAR_WITHIN:
             return None
-        halves[:, 0, 0] += self.constants + offsets
-        leads = halves[1:] - halves[0]
-        return Triangles(np.tril(leads) + np.tril(leads, -1), origin, False)
+        return Triangles(np.concatenate([shifts, self.whiteners], axis=-1), origin)
 
     def compared(self, points: Floats) -> Floats:
         """Log densities up to a constant for each point, right however far out it is; (k, n)."""
@@ -98,7 +81,7 @@ class Forms(NamedTuple):
 
     def polynomial(self, origin: Floats) -> Floats:
         """For each form, the coefficients of `monomials(x, origin)`."""
-        precisions = self.whiteners.mT @ self.whiteners
+        precisions = self.precisions()
         offsets = self.means - origin
         linear = np.einsum("...ij,...j->...i", precisions, offsets)
         constants = self.constants - 0.5 * (linear * offsets).sum(axis=-1)

@@ -1,7 +1,6 @@
 """Gaussian likelihoods, and the classifier that shows their parameters."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,14 +11,12 @@ from ...base.language import Text
 from ...base.lazy import lazy
 from ..classifier import Classifier
 from ..likelihoods import Axes, Likelihoods, Scorer, grid_points
-from .forms import FAR_BELOW, WIDE_FROM, Forms, standardise
+from .forms import Forms, standardise
 from .quadratic import chi_square_tail
-from .triangles import Triangles
+from .scoring import QuickScorer
 
 # A point is like no class if fewer than this share of every class's own points lie as far out.
 ATYPICAL_BELOW = 0.001
-FEW_POINTS = 100
-NEAR_TIE = 1e-7
 FAR_FROM_ALL = Text("far from every class")
 
 
@@ -44,9 +41,8 @@ class Gaussians(Likelihoods):
         return self.forms.compared(points).T
 
     def scorer(self, log_priors: Floats) -> Scorer:
-        plain, deviations = super().scorer(log_priors), standardise(self.covariances)[0]
-        leads = self.forms.leads(log_priors, deviations) if np.isfinite(log_priors).all() else None
-        return partial(_by_leads, leads, plain) if leads else plain
+        deviations = standardise(self.covariances)[0]
+        return QuickScorer(self.forms, deviations, log_priors, super().scorer(log_priors))
 
     def parameters(self) -> dict[str, Any]:
         return {"means": self.means.tolist(), "covariances": self.covariances.tolist()}
@@ -56,22 +52,6 @@ class Gaussians(Likelihoods):
         if len(axes) < 3 or max(map(len, axes[2:])) > 1:
             return self.forms.log_density(grid_points(axes))
         return self.forms.sliced(np.concatenate(axes[2:])).log_density(grid_points(axes[:2]))
-
-
-def _by_leads(leads: Triangles, plain: Scorer, points: Floats, out: Floats) -> bool:
-    """Leads round otherwise than densities, so near ties and far points are left to those."""
-    if len(points) <= FEW_POINTS and points.shape[1] < WIDE_FROM:
-        return plain(points, out)
-    out[0] = 0
-    leads.put(points, out[1:])
-    best = out.max(axis=0)
-    if not (out.min() > FAR_BELOW and best.max() < -FAR_BELOW):
-        return plain(points, out)
-    if np.count_nonzero(is_near := out > best - NEAR_TIE) > len(points):
-        tied = np.flatnonzero(is_near.sum(axis=0) > 1)
-        plain(points[tied], scores := np.empty((len(out), len(tied))))
-        out[:, tied] = scores
-    return True
 
 
 @dataclass(frozen=True, eq=False)

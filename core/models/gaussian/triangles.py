@@ -1,4 +1,4 @@
-"""Products of triangular matrices with many points, which is nearly all of a Gaussian's work."""
+"""Mahalanobis distances in many dimensions, as products of triangular matrices with the points."""
 
 from itertools import pairwise
 from typing import Literal
@@ -13,22 +13,24 @@ BLOCK_VALUES, FEWEST_BLOCK_ROWS = 400_000, 1000
 
 
 class Triangles:
-    """k lower triangular matrices T, each of which gives a quadratic in z = (1, x - origin).
+    """|Tz|² with z = (1, x - origin), for k matrices T that are lower triangular after one column.
 
-    That is |Tz|² if `squared`, and otherwise zᵀTz. From a shared origin they make one large
-    product. Cut into panels, it passes over most of the zeros.
+    From a shared origin they make one large product. Cut into panels, it passes over most of the
+    zeros.
     """
 
-    def __init__(self, matrices: Floats, origin: Floats, squared: bool) -> None:
+    def __init__(self, matrices: Floats, origin: Floats) -> None:
         count, size = matrices.shape[:2]
         panels = size // PANEL_ROWS + 1
         edges = [size * place // panels for place in range(panels + 1)]
-        self._panels = [(a, b, matrices[:, a:b, :b].reshape(-1, b)) for a, b in pairwise(edges)]
+        self._panels = [
+            (a, b, matrices[:, a:b, : b + 1].reshape(-1, b + 1)) for a, b in pairwise(edges)
+        ]
         self._step = max(BLOCK_VALUES // (size + count * edges[1]), FEWEST_BLOCK_ROWS)
-        self._origin, self._squared = origin[:, None], squared
+        self._origin = origin[:, None]
 
     def put(self, points: Floats, out: Floats) -> None:
-        """The quadratics at the points; `out` has shape (k, n)."""
+        """The distances of the points; `out` has shape (k, n)."""
         size = len(self._origin) + 1
         # Long rows are quickest as they lie; short ones, transposed.
         order: Literal["C", "F"] = "F" if size > LONG_FROM and points.flags.c_contiguous else "C"
@@ -38,9 +40,10 @@ class Triangles:
             z[0] = 1
             np.subtract(block.T, self._origin, out=z[1:])
             for first, end, panel in self._panels:
-                product = np.matmul(panel, z[:end], order=order).reshape(len(out), end - first, -1)
-                other = product if self._squared else z[None, first:end]
+                product = np.matmul(panel, z[: end + 1], order=order).reshape(
+                    len(out), end - first, -1
+                )
                 if first:
-                    own += np.einsum("kdn,kdn->kn", product, other)
+                    own += np.einsum("kdn,kdn->kn", product, product)
                 else:
-                    np.einsum("kdn,kdn->kn", product, other, out=own)
+                    np.einsum("kdn,kdn->kn", product, product, out=own)

@@ -18,7 +18,7 @@ FEWEST_BLOCK_ROWS = 2000
 def frozen(values: ArrayLike, dtype: type | None = float) -> NDArray[Any]:
     """A copy that cannot be written to."""
     array: NDArray[Any] = np.array(values, dtype=dtype)
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -73,8 +74,9 @@ class Learner(ABC):
     takes_stretches: ClassVar[bool] = False
 
     @classmethod
-    def options(cls) -> list[str]:
-        return [field.name for field in fields(cls)]
+    @cache
+    def options(cls) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(cls))
 
     @abstractmethod
     def fit(self, sample: Sample) -> Likelihoods:

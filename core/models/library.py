@@ -31,13 +31,18 @@ from .tuning import Tuning
 TUNABLE = ("k", "width", "components", "alpha")
 
 
-def _prepared(X: Any, y: Any, options: dict[str, Any], **usual: Any) -> tuple[Learner, Sample]:
-    log, categories = _listed(options.pop("log", ())), _listed(options.pop("categories", ()))
-    sample = Sample.of(X, y, categories)
-    if options:
+def _prepared(
+    X: Any, y: Any, options: dict[str, Any], usual: dict[str, Any]
+) -> tuple[Learner, Sample]:
+    """`usual` holds the arguments that the caller's function names, and `options` the others."""
+    if not options:
+        sample = Sample.of(X, y)
+    else:
+        log, categories = _listed(options.pop("log", ())), _listed(options.pop("categories", ()))
+        sample = Sample.of(X, y, categories)
         usual |= checked_fields(Keywords, options)
         require_applying(options, usual["method"])
-    usual["log"] = [sample.name(sample.column(one)) for one in log]
+        usual["log"] = [sample.name(sample.column(one)) for one in log]
     return learner_of(sample, usual).settled(sample), sample
 
 
@@ -97,16 +102,8 @@ def fit(
     >>> fit([1, 2, 3, 7, 8, 9], [0, 0, 0, 1, 1, 1], method="knn", k=4).predict_proba([4]).round(2)
     array([[0.75, 0.25]])
     """
-    learner, sample = _prepared(
-        X,
-        y,
-        options,
-        method=method,
-        covariance=covariance,
-        ddof=ddof,
-        shrinkage=shrinkage,
-        priors=priors,
-    )
+    usual = {"covariance": covariance, "ddof": ddof, "shrinkage": shrinkage}
+    learner, sample = _prepared(X, y, options, usual | {"method": method, "priors": priors})
     return fit_classifier(learner, sample, priors)
 
 
@@ -127,16 +124,8 @@ def leave_one_out(
     >>> leave_one_out([1, 2, 3, 7, 8, 9], [0, 0, 0, 1, 1, 1]).argmax(axis=1).tolist()
     [0, 0, 0, 1, 1, 1]
     """
-    learner, sample = _prepared(
-        X,
-        y,
-        options,
-        method=method,
-        covariance=covariance,
-        ddof=ddof,
-        shrinkage=shrinkage,
-        priors=priors,
-    )
+    usual = {"covariance": covariance, "ddof": ddof, "shrinkage": shrinkage}
+    learner, sample = _prepared(X, y, options, usual | {"method": method, "priors": priors})
     log_priors = fit_classifier(learner, sample, priors).log_priors
     return normalised(learner.leave_one_out(sample) + log_priors[:, None]).T
 
@@ -154,7 +143,7 @@ def tune(X: Any, y: Any, priors: GivenPriors = None, method: str = "knn", **opti
     """
     lists = {n: list(options.pop(n)) for n in TUNABLE if isinstance(options.get(n), Iterable)}
     usual = {n: options.pop(n) for n in ("covariance", "ddof", "shrinkage") if n in options}
-    learner, sample = _prepared(X, y, options, method=method, priors=priors, **usual)
+    learner, sample = _prepared(X, y, options, usual | {"method": method, "priors": priors})
     if not lists:
         stops = learner.stops(sample)
         lists = {name: option_values(name, stops[name]) for name in list(stops)[:1]}

@@ -114,7 +114,7 @@ def wrong_size(needed: int, given: int) -> Refusal:
 
 def _read_labels(y: Any) -> NDArray[Any]:
     """A label that is masked becomes None, where NumPy would use it."""
-    if np.ma.is_masked(y):
+    if isinstance(y, np.ma.MaskedArray) and np.ma.is_masked(y):
         return np.array(y.tolist(), dtype=object)
     return np.asarray(y)
 
@@ -137,9 +137,9 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
             labels=labels.size,
         )
     labels = labels.ravel()
-    groups: list[Integers] = []
-    waiting = np.ones(rows, dtype=bool)
-    while rows and waiting[first := waiting.argmax()]:
+    groups: dict[int, Integers] = {}  # by their first rows
+    is_grouped, first, waiting = np.zeros(rows, dtype=bool), 0, rows
+    while waiting:
         try:
             same = labels == (label := labels[first])
             missing = not same[first] or label is None or _is_spelled_nan(label)
@@ -147,16 +147,17 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
             missing = True
         if missing:
             raise Refusal("y has a missing label. Remove that row, or give it a class.")
-        groups.append(same.nonzero()[0])
-        if len(groups[-1]) == 1:
+        groups[first] = group = same.nonzero()[0]
+        if len(group) == 1:
             raise Refusal(
                 "Class {name} has only one row. Add rows to it, or leave it out.",
                 name=str(label),
             )
-        waiting &= ~same
-    classes = labels.take([group[0] for group in groups])
+        if waiting := max(waiting - len(group), 0):
+            is_grouped |= same
+            first = int(is_grouped.argmin())
     try:
-        order = classes.argsort()
+        firsts = sorted(groups, key=labels.item)
     except TypeError as error:
         raise Refusal("y mixes text and numbers. Write every label in one way.") from error
-    return classes[order], [groups[index] for index in order.tolist()]
+    return labels.take(firsts), [*map(groups.__getitem__, firsts)]

@@ -1,6 +1,8 @@
 """What a Gaussian fit needs to know about each class."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,20 +28,14 @@ class Moments(NamedTuple):
     @classmethod
     def of(cls, rows: Floats, groups: Sequence[Integers]) -> Self:
         """Each group holds the row indices of one class, with shape (..., its count)."""
-        shape, dimensions = (*groups[0].shape[:-1], len(groups)), rows.shape[1]
-        means = np.empty((*shape, dimensions))
-        scatters = np.empty((*shape, dimensions, dimensions))
-
-        @np.errstate(over="ignore", invalid="ignore")
-        def work(index: int) -> None:
-            means[..., index, :], scatters[..., index, :, :] = _of_class(rows, groups[index])
-
-        # Threads gain nothing on a single training set.
-        on_each(work, range(len(groups)), groups[0].size * dimensions if groups[0].ndim > 1 else 0)
-        if not np.isfinite(scatters).all():
+        sizes = [group.shape[-1] for group in groups]
+        counts = np.array(sizes)
+        is_small = groups[0].ndim == 1 and all(sizes) and rows.size <= BLOCK_VALUES
+        means, scatters = _together(rows, groups, counts) if is_small else _apart(rows, groups)
+        if np.count_nonzero(np.isfinite(scatters)) < scatters.size:
             require_finite(rows)
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
-        return cls(np.array([group.shape[-1] for group in groups]), means, scatters)
+        return cls(counts, means, scatters)
 
     def subset(self, features: Sequence[int]) -> "Moments":
         chosen = list(features)
@@ -62,6 +58,31 @@ class Moments(NamedTuple):
         return Moments(counts, self.means - offsets / counts[..., None], scatters)
 
 
+@np.errstate(over="ignore", invalid="ignore")
+def _together(rows: Floats, groups: Sequence[Integers], counts: Integers) -> tuple[Floats, Floats]:
+    """All classes in one pass. With few rows, the calls to NumPy cost more than its sums."""
+    edges = [0, *accumulate(map(len, groups))]
+    starts = np.array(edges[:-1])
+    centred = rows.take(np.concatenate(groups), axis=0)
+    firsts = centred.take(starts, axis=0)
+    centred -= firsts.repeat(counts, axis=0)
+    offsets = np.add.reduceat(centred, starts) / counts[:, None]
+    centred -= offsets.repeat(counts, axis=0)
+    scatters = np.empty((len(groups), rows.shape[1], rows.shape[1]))
+    for index in range(len(groups)):
+        own = centred[edges[index] : edges[index + 1]]
+        own.T.dot(own, out=scatters[index])
+    return firsts + offsets, scatters
+
+
+def _apart(rows: Floats, groups: Sequence[Integers]) -> tuple[Floats, Floats]:
+    # Threads gain nothing on a single training set.
+    values = groups[0].size * rows.shape[1] if groups[0].ndim > 1 else 0
+    means, scatters = zip(*on_each(partial(_of_class, rows), groups, values), strict=True)
+    return np.stack(means, axis=-2), np.stack(scatters, axis=-3)
+
+
+@np.errstate(over="ignore", invalid="ignore")
 def _of_class(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
     """The mean and scatter. A large class is taken in blocks that stay in the CPU's cache."""
     if group.ndim > 1:

@@ -25,8 +25,9 @@ def resolve_priors(
     if priors is None or isinstance(priors, str):
         if priors not in (None, "empirical", "equal"):
             raise Refusal("Priors must be empirical, equal, or a number for each class.")
-        shares = np.ones(len(classes)) if priors == "equal" else counts.astype(float)
-        return shares / float(shares.sum())
+        if priors == "equal":
+            return np.full(len(classes), 1 / len(classes))
+        return counts / float(sum(counts.tolist()))
     if hasattr(priors, "items"):  # a mapping, or a pandas Series indexed by class
         shares = _from_mapping(dict(priors.items()), classes.tolist(), counts)
     else:

@@ -84,7 +84,7 @@ class Sample:
 
     @property
     def counts(self) -> Integers:
-        return np.array([len(group) for group in self.groups])
+        return np.array([*map(len, self.groups)])
 
     def codes(self) -> Integers:
         """Each row's class, as an index."""

@@ -20,7 +20,7 @@ OWN_SETTINGS = [name for name, stage in STAGES.items() if stage == Stage.FIT and
 
 def options_of(method: str) -> list[str]:
     """The settings, besides `log`, that a rival of this method may have."""
-    own = METHODS[method].options()
+    own = list(METHODS[method].options())
     own += ["bayesian", "unknown_variance"] if "mean_priors" in own else []
     return [name for name in (*own, "scale", "project", "rank", "alpha") if name in OWN_SETTINGS]
 

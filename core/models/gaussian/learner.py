@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
-from ...base.arrays import Flags, Floats, Integers, as_floats
+from ...base.arrays import Flags, Floats, Integers, as_floats, frozen
 from ...base.language import Refusal, Text
 from ...stats.moments import Moments
 from ...stats.monomials import pays
@@ -152,7 +153,8 @@ class Gaussian(Learner):
         Shrinkage pulls towards the pooled variances. Unlike a multiple of the identity, that
         target has the features' units, and it is positive even if one class is constant.
         """
-        divisors = np.maximum(moments.counts - self.ddof, 1)[..., None, None]
+        counts = moments.counts - self.ddof if self.ddof else moments.counts
+        divisors = np.maximum(counts, 1.0)[..., None, None]
         covariances: Floats = moments.scatters / divisors
         if self.covariance == "full" and not self.shrinkage:
             return covariances
@@ -178,12 +180,13 @@ class Gaussian(Learner):
         """Which classes cannot be fitted; shape (..., k)."""
         if self.mean_priors and self.mean_priors.guesses is not None:  # the prior fills any gap
             return np.zeros(covariances.shape[:-2], dtype=bool)
-        faulty = self._too_few(moments) | _constant(moments, covariances).any(axis=-1)
-        identity = np.eye(covariances.shape[-1])
+        size = covariances.shape[-1]
+        is_constant = np.logical_or.reduce(_constant(moments, covariances), axis=-1)
+        faulty: Flags = self._too_few(moments) | is_constant
         try:  # it has a factor unless an eigenvalue of the correlations is below the tolerance
-            np.linalg.cholesky(covariances * (1 - SINGULAR_BELOW * identity))
+            np.linalg.cholesky(covariances * _lessening(size))
         except np.linalg.LinAlgError:
-            usable = np.where(faulty[..., None, None], identity, covariances)
+            usable = np.where(faulty[..., None, None], np.eye(size), covariances)
             faulty |= np.linalg.eigvalsh(standardise(usable)[1])[..., 0] < SINGULAR_BELOW
         return faulty
 
@@ -237,8 +240,14 @@ class Gaussian(Learner):
         return moments.counts < self._fewest(moments.means.shape[-1])
 
 
+@lru_cache(4)
+def _lessening(size: int) -> Floats:
+    """What takes the tolerance off a covariance's diagonal."""
+    return frozen(1 - SINGULAR_BELOW * np.eye(size))
+
+
 def _constant(moments: Moments, covariances: Floats) -> Flags:
-    deviations = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    deviations = np.sqrt(covariances.diagonal(0, -2, -1))
     constant: Flags = deviations <= CONSTANT_BELOW * np.abs(moments.means)
     return constant
 

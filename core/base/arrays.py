@@ -1,5 +1,7 @@
 """Array types, and the checks that an array holds numbers."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,6 +40,11 @@ def count_in_rows(flags: Flags) -> Integers:
     """Several times quicker than `np.count_nonzero` along the last axis."""
     counts: Integers = np.bitwise_count(np.packbits(flags, axis=-1)).sum(axis=-1, dtype=np.intp)
     return counts
+
+
+def in_any(arrays: Iterable[NDArray[Any]]) -> Flags:
+    """Where any of them is not zero. Unlike `np.any`, it does not copy them all first."""
+    return reduce(np.logical_or, (array.astype(bool, copy=False) for array in arrays))
 
 
 def require_finite(rows: Floats) -> None:

@@ -8,7 +8,7 @@ from typing import Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Flags, Floats, Integers
+from ..base.arrays import Flags, Floats, Integers, in_any
 from ..base.lazy import lazy
 
 BLANK = 0
@@ -18,6 +18,7 @@ UNSTORED = "=…"  # stands for a formula whose value the file does not hold
 FEW_TEXTS = 12
 
 Entry = TypeVar("Entry", bound=np.generic)
+Codes: TypeAlias = NDArray[np.signedinteger]
 # Gives the text of the plain numbers in some rows, such as "001" or "1.10".
 Writing: TypeAlias = Callable[[Integers], list[str]]
 
@@ -36,7 +37,7 @@ class Cells:
     """Plain numbers stay in an array; each distinct text is stored, and later read, only once."""
 
     numbers: Floats  # NaN unless the cell is a plain number
-    codes: NDArray[np.int32]  # NUMBER, or an index into `texts`
+    codes: Codes  # NUMBER, or an index into `texts`
     texts: Sequence[str]  # texts[BLANK] is ""
     writing: Writing | None = None  # None where the file stores numbers, and not their text
 
@@ -78,13 +79,13 @@ class Cells:
         if len(parts) == 1:
             return parts[0]
         index = {"": BLANK}
-        codes = []
-        for part in parts:
-            places = [index.setdefault(text, len(index)) for text in part.texts]
-            moved = places != list(range(len(places)))
-            codes.append(
-                np.array([*places, NUMBER], np.int32).take(part.codes) if moved else part.codes
-            )
+        moves = [[index.setdefault(text, len(index)) for text in part.texts] for part in parts]
+        codes = [
+            part.codes
+            if places == list(range(len(places)))
+            else np.array([*places, NUMBER], code_type(len(index))).take(part.codes)
+            for part, places in zip(parts, moves, strict=True)
+        ]
         numbers = joined([part.numbers for part in parts])
         return cls(numbers, joined(codes), list(index), _joined_writing(parts))
 
@@ -123,11 +124,7 @@ class Cells:
     @lazy
     def counts(self) -> Integers:
         """How many cells hold each of `texts`."""
-        if len(self.texts) <= FEW_TEXTS:
-            return np.array(
-                [np.count_nonzero(self.codes == code) for code in range(len(self.texts))]
-            )
-        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+        return tallied(self.codes, len(self.texts))
 
     def count(self, text: str) -> int:
         return int(self.counts[self.texts.index(text)]) if text in self.texts else 0
@@ -144,6 +141,18 @@ class Cells:
         if (entries[np.flatnonzero(self.counts)] == entries[NUMBER]).all():
             return np.full(len(self), entries[NUMBER])
         return entries[self.codes]
+
+
+def tallied(codes: Codes, size: int) -> Integers:
+    """How often each code from 0 to size - 1 occurs. NUMBER is passed over."""
+    if size <= FEW_TEXTS:
+        return np.array([np.count_nonzero(codes == code) for code in range(size)], dtype=np.intp)
+    return np.bincount(codes + 1, minlength=size + 1)[1:]
+
+
+def code_type(texts: int) -> type[np.signedinteger]:
+    """Most columns have few texts, and then their codes need only a byte each."""
+    return np.int8 if texts < np.iinfo(np.int8).max else np.int32
 
 
 def _stored(value: object) -> str:
@@ -177,8 +186,12 @@ def joined(arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
 
 
 def filled_rows(columns: Sequence[Cells]) -> Integers:
+    return np.flatnonzero(are_filled(columns))
+
+
+def are_filled(columns: Sequence[Cells]) -> Flags:
     """The rows in which some column is not blank."""
-    return np.flatnonzero(np.logical_or.reduce([cells.codes != BLANK for cells in columns]))
+    return in_any(cells.codes != BLANK for cells in columns)
 
 
 def number_text(value: float) -> str:

@@ -4,12 +4,13 @@ import datetime
 
 import numpy as np
 import pytest
+from scipy.stats import zscore
 from sklearn import datasets
 
 from core import Refusal, load
 from core.analysis.classification import classify
 from core.analysis.edits import with_rows
-from core.tables.cleaning.doubtful import wild
+from core.tables.cleaning.doubtful import unusual, wild
 from core.tables.cleaning.holdout import shared_rows
 from core.tables.cleaning.labelled import Cleaning
 from core.tables.formats.file import File
@@ -176,3 +177,20 @@ def test_test_file_with_its_own_codes():
 def test_test_file_in_english_with_one_row_of_a_class():
     rows = [["Weight", "Height", "Gender"], [50, 160, "F"], [70, 180, "M"], [49, 158, "m"]]
     assert classify(Study((csv_file(TABLE),), Settings(), (csv_file(rows),))).test == (3, 1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_wild_and_unusual_values_of_a_long_column(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=120_000)
+    span = np.ptp(values)
+    far = random.choice(len(values), seed % 3, replace=False)
+    values[far] = random.choice([-1, 1]) * (span * 3)
+    assert np.flatnonzero(wild(values)).tolist() == sorted(far)
+    np.testing.assert_array_equal(unusual(values), np.abs(zscore(values)) > 3)
+
+
+def test_a_long_column_with_evenly_placed_wild_values():
+    values = np.random.default_rng(0).normal(0, 0.001, 100_000)
+    values[::100] = np.linspace(-50, 50, 1000).round(-1)  # all that a quick look sees
+    assert np.count_nonzero(wild(values)) == np.count_nonzero(np.abs(values) > 1)

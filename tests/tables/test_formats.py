@@ -366,3 +366,14 @@ def test_a_readers_library_is_imported_only_for_its_format():
         assert (
             libraries & set(subprocess.check_output(command, cwd=ROOT, text=True).split()) == needed
         )
+
+
+@pytest.mark.parametrize("names", [2, 125, 126, 127, 300])
+def test_texts_stay_in_their_rows_across_the_parts_of_a_long_file(names):
+    rows = np.arange(150_000)
+    notes = [f"note {code}" for code in rows * names // len(rows)]
+    lines = (f"{'ab'[row % 2]},{row % 97}.5,{note}\n" for row, note in enumerate(notes))
+    data = load(File("long.csv", ("kind,size,remark\n" + "".join(lines)).encode()), label="kind")
+    cells = data.table.columns["remark"].cells
+    assert cells.all_text() == notes
+    assert cells.count(notes[-1]) == notes.count(notes[-1])

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.edits import with_rows
-from core.base.arrays import Integers
+from core.base.arrays import Integers, in_any
 from core.base.language import _
 from core.tables.cleaning.dataset import Dataset
 from core.tables.reasons import Reason
@@ -93,7 +93,7 @@ def _choose_rows(session: Session, data: Dataset | None) -> tuple[Integers, int]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(_("The table"), anchor=False)
         if data and st.toggle(_("Marked rows only"), key="marked_only", persist_state="session"):
-            marked = np.logical_or.reduce([*data.reasons.values(), *data.suspects.values()])
+            marked = in_any([*data.reasons.values(), *data.suspects.values()])
             marked[[row for row, _name in session.study.settings.corrections]] = True
             rows = rows[marked]
         size = PAGE_ROWS if len(table.columns) < WIDE_FROM else WIDE_PAGE_ROWS

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.arrays import Floats, Integers
+from ...base.arrays import Floats, Integers, in_any
 from ...base.language import Refusal, Text
 from ...base.lazy import lazy
 from ...stats.inputs import wrong_size
@@ -218,7 +218,7 @@ class Dataset:
 
     def notes(self, reasons: Mapping[str, NDArray[np.uint8]]) -> Iterator[Note]:
         """A note for each nonzero reason, in the order of the rows."""
-        for index in np.flatnonzero(np.logical_or.reduce(list(reasons.values()))):
+        for index in np.flatnonzero(in_any(reasons.values())):
             for column, codes in reasons.items():
                 if codes[index]:
                     yield self.note(int(index), column, Reason(codes[index]).text)

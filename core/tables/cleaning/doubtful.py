@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.arrays import Flags, Floats
+from ...base.arrays import BLOCK_VALUES, Flags, Floats
 from ...base.language import Refusal
 from ..layout.column import SAMPLE_ROWS, Column
 from ..layout.roles import is_sex, label_sizes
@@ -99,10 +99,10 @@ def _is_among(code: float, others: Floats) -> bool:
 
 def wild(values: Floats) -> Flags:
     """Grow the middle 90% outward through every gap of at most twice its span; flag the rest."""
-    if len(values) < MIN_VALUES:
+    low = max(len(values) // 20, 1)
+    if len(values) < MIN_VALUES or _is_plainly_tame(values, low):
         return np.zeros(len(values), dtype=bool)
     ordered = np.sort(values)
-    low = max(len(ordered) // 20, 1)
     high = len(ordered) - 1 - low
     with np.errstate(over="ignore"):
         while span := ordered[high] - ordered[low]:
@@ -119,11 +119,22 @@ def wild(values: Floats) -> Flags:
     return np.zeros(len(values), dtype=bool)
 
 
+def _is_plainly_tame(values: Floats, tail: int) -> bool:
+    """A quick look that spares a long column its sort: even a part of the middle reaches all."""
+    if len(values) < 10 * SAMPLE_ROWS:
+        return False
+    some = np.sort(values[:: len(values) // SAMPLE_ROWS])
+    low, high = some[[len(some) // 14, -len(some) // 14]].tolist()
+    gap = max(low - float(values.min()), float(values.max()) - high)
+    beyond = min(np.count_nonzero(values <= low), np.count_nonzero(values >= high))
+    return bool(beyond > tail and gap <= 2 * (high - low))
+
+
 def unusual(values: Floats, ddof: int = 0) -> Flags:
     if len(values) <= ddof:
         return np.zeros(len(values), dtype=bool)
     with np.errstate(over="ignore", invalid="ignore"):
-        squares = values - values.mean()
-        squares *= squares
-        beyond: Flags = squares > UNUSUAL_SIGMAS**2 * squares.sum() / (len(values) - ddof)
-    return beyond
+        mean, blocks = values.mean(), np.array_split(values, len(values) // BLOCK_VALUES + 1)
+        scatter = sum(np.square(block - mean).sum() for block in blocks)
+        limit = UNUSUAL_SIGMAS**2 * scatter / (len(values) - ddof)
+        return np.concatenate([np.square(block - mean) > limit for block in blocks])

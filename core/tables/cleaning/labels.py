@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Integers
 from ...base.language import Refusal
-from ..cells import UNSTORED
+from ..cells import UNSTORED, tallied
 from ..layout.column import Column
 from ..layout.roles import are_answers
 from ..limits import MAX_CLASSES
@@ -40,7 +40,7 @@ def read_labels(column: Column, rows: Flags, rules: LabelRules) -> Labels:
     texts, index = spellings(column.cells)
     if len(texts) > MAX_SPELLINGS:
         raise _too_many(column)
-    counts = np.bincount(index if rows.all() else index[rows], minlength=len(texts))
+    counts = tallied(index if rows.all() else index[rows], len(texts))
     named, is_gap = _name_spellings(column, texts, counts, rules)
 
     def outcome(name: str | Reason, gap: bool) -> str | Reason:

@@ -13,7 +13,7 @@ import pyarrow.csv
 from ...base.language import Refusal
 from ...base.progress import each
 from ..cells import Cells
-from ..limits import HEAD_ROWS, MAX_ROWS, check_sheet, limits
+from ..limits import HEAD_ROWS, MAX_ROWS, MEGABYTE, check_sheet, limits
 from ..numbers import is_number
 from ..vocabulary import HEADING_GAP
 from .grid import Grid
@@ -151,6 +151,7 @@ def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
         ragged[row.number - 1] = row.text
         return "skip"
 
+    block = MEGABYTE * (2 if len(data) > 8 * MEGABYTE else 1)  # several for each core
     names = [str(j) for j in range(width)]
     layout = {
         "delimiter": delimiter,
@@ -164,7 +165,7 @@ def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
         ),
     )
     try:
-        options = pyarrow.csv.ReadOptions(column_names=names)
+        options = pyarrow.csv.ReadOptions(column_names=names, block_size=block)
         table = read(pa.BufferReader(data), options, pyarrow.csv.ParseOptions(**layout))
     except pa.ArrowInvalid:  # ragged rows, whose numbers only the single-threaded reader knows
         options.use_threads = False

@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...base.arrays import Integers
-from ...base.cores import SHARED_FROM_VALUES, in_blocks
-from ...base.progress import each
-from ..cells import NUMBER, PADDING, Cells
+from ...base.cores import on_each
+from ..cells import NUMBER, PADDING, Cells, code_type
+from ..limits import HEAD_ROWS
 
 _PLAIN = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
 _FIRST_CELLS = 8
+_LONG_CHUNK = 5000
 
 
 def cells_of_texts(columns: Sequence[Sequence[str]]) -> list[Cells]:
@@ -23,13 +24,18 @@ def cells_of_texts(columns: Sequence[Sequence[str]]) -> list[Cells]:
 
 
 def cells_of_chunks(columns: Sequence[Sequence[pa.Array]]) -> list[Cells]:
+    # The first rows are cut off, so that a header does not slow the numbers that follow it.
+    columns = [
+        [own[0][:HEAD_ROWS], own[0][HEAD_ROWS:], *own[1:]]
+        if own and len(own[0]) > _LONG_CHUNK
+        else own
+        for own in columns
+    ]
     every = [chunk for chunks in columns for chunk in chunks]
-    if sum(map(len, every)) > SHARED_FROM_VALUES:
-        converted = in_blocks(lambda one: _cells(every[one.start]), len(every), 1)
-    else:
-        converted = [*map(_cells, each(every))]
-    parts = iter(converted)
-    return [Cells.stack([*islice(parts, len(own))] or [Cells.filled(0)]) for own in columns]
+    values = sum(map(len, every))
+    converted = iter(on_each(_cells, every, values))
+    parts = [[*islice(converted, len(own))] or [Cells.filled(0)] for own in columns]
+    return on_each(Cells.stack, parts, values)
 
 
 def _cells(chunk: pa.Array) -> Cells:
@@ -37,7 +43,7 @@ def _cells(chunk: pa.Array) -> Cells:
     with suppress(pa.ArrowInvalid):
         chunk[:_FIRST_CELLS].cast(pa.float64())
         if np.isfinite(numbers := chunk.cast(pa.float64()).to_numpy()).all():
-            codes = np.broadcast_to(np.int32(NUMBER), len(chunk))
+            codes = np.broadcast_to(np.int8(NUMBER), len(chunk))
             return Cells(numbers, codes, [""], partial(_texts, chunk))
     return _mixed_cells(chunk)
 
@@ -49,11 +55,11 @@ def _mixed_cells(chunk: pa.Array) -> Cells:
     is_plain = plain.to_numpy(zero_copy_only=False)
     numbers = np.full(len(distinct), np.nan)
     numbers[is_plain] = distinct.filter(plain).cast(pa.float64()).to_numpy()
-    codes = np.full(len(distinct), NUMBER, dtype=np.int32)
     index = {"": 0}
-    codes[~is_plain] = [
-        index.setdefault(text, len(index)) for text in distinct.filter(pc.invert(plain)).to_pylist()
-    ]
+    texts = distinct.filter(pc.invert(plain)).to_pylist()
+    places = [index.setdefault(text, len(index)) for text in texts]
+    codes = np.full(len(distinct), NUMBER, dtype=code_type(len(index)))
+    codes[~is_plain] = places
     rows = encoded.indices.to_numpy().astype(np.intp)
     if not is_plain.any():
         return Cells(np.broadcast_to(np.nan, len(rows)), codes.take(rows), list(index))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...base.arrays import Flags, Integers
 from ...base.language import Refusal
 from ...base.progress import each
-from ..cells import BLANK, NUMBER, filled_rows
+from ..cells import BLANK, NUMBER, are_filled
 from ..formats.grid import Declared, Grid
 from ..limits import HEAD_ROWS, check_shape
 from ..reasons import Reason
@@ -61,7 +61,7 @@ def find_block(
     """
     if not grid.columns:
         return None
-    filled = filled_rows(grid.columns)
+    filled = are_filled(grid.columns)
     header = (
         _declared_header(grid, words)
         if grid.declared
@@ -69,10 +69,12 @@ def find_block(
     )
     if header is None:
         return None
-    body = filled if header.row is None else filled[filled.searchsorted(header.row + 1) :]
-    if not len(body):
+    if header.row is not None:
+        filled[: header.row + 1] = False
+    if not (count := np.count_nonzero(filled)):
         return None
-    span = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
+    run = slice(start := int(filled.argmax()), start + count)
+    span = run if filled[run].all() else np.flatnonzero(filled)
     columns, rows = _columns(grid, header, span), grid.rows[span]
     check_shape(file, len(rows), len(columns), spare_rows=0)
 
@@ -99,11 +101,11 @@ def _declared_header(grid: Grid, words: bool) -> Header | None:
 
 
 def _header(
-    file: str, grid: Grid, filled: Integers, header_row: int | None, words: bool
+    file: str, grid: Grid, filled: Flags, header_row: int | None, words: bool
 ) -> Header | None:
-    first = filled[:HEAD_ROWS]
+    first = _first_rows(filled)
     if header_row:
-        first = filled[grid.rows[filled] >= header_row][:HEAD_ROWS]
+        first = _first_rows(filled & (grid.rows >= header_row))
         if not len(first) or grid.rows[first[0]] != header_row:
             raise Refusal(
                 "Row {row} of {file} is empty. Choose another header row.",
@@ -120,7 +122,7 @@ def _header(
         row = int(first[heading[-1]])
         above = (
             [cells.text(r) for cells in grid.columns]
-            for r in filled[: filled.searchsorted(row)][::-1][:TITLE_ROWS]
+            for r in np.flatnonzero(filled[:row])[::-1][:TITLE_ROWS]
         )
         titles = next((cells for cells in above if sum(map(bool, cells)) > 1), [])
         header = Header(row, head.names(heading), titles, head.rows[heading[-1]])
@@ -129,6 +131,11 @@ def _header(
         if header_row == 0 or words
         else mended(file, grid, header, head, first, not header_row)
     )
+
+
+def _first_rows(flags: Flags) -> Integers:
+    early = np.flatnonzero(flags[: 10 * HEAD_ROWS])  # nearly always enough
+    return (early if len(early) >= HEAD_ROWS else np.flatnonzero(flags))[:HEAD_ROWS]
 
 
 def _columns(grid: Grid, header: Header, body: Integers | slice) -> list[Column]:

@@ -20,7 +20,7 @@ def mark_strays(file: str, columns: Sequence[Column], rows: Integers) -> NDArray
     comments = columns[0].cells.where(
         lambda text: text.startswith(("#", "@")) and not text.endswith(("!", "/A"))
     )
-    if 2 * comments.sum() < len(rows):
+    if 2 * np.count_nonzero(comments) < len(rows):
         skipped[comments] = Reason.COMMENT
     skipped[result_rows(columns, rows, skipped)] = Reason.SUMMARY
     # A table of results may order its columns as it likes.
@@ -37,11 +37,17 @@ def mark_strays(file: str, columns: Sequence[Column], rows: Integers) -> NDArray
 def _repeated_headers(columns: Sequence[Column]) -> tuple[Flags, Flags]:
     """The rows that repeat the header, and those of them that do so in another order."""
     headings = {column.name for column in columns} - {""}
+    holding = [
+        column
+        for column in columns
+        if any(map(column.cells.count, headings.intersection(column.cells.texts)))
+        and column.is_filled
+    ]
+    if not holding:
+        return (none := np.zeros(len(columns[0].cells), dtype=bool)), none
     same, anywhere = np.zeros((2, len(columns[0].cells)), dtype=np.int16)
-    for column in columns:
-        cells = column.cells
-        if any(map(cells.count, headings.intersection(cells.texts))) and column.is_filled:
-            same += cells.where({column.name}.intersection(headings).__contains__)
-            anywhere += cells.where(headings.__contains__)
+    for column in holding:
+        same += column.cells.where({column.name}.intersection(headings).__contains__)
+        anywhere += column.cells.where(headings.__contains__)
     found = anywhere >= max(min(2, len(columns)), len(headings) / 2)
     return found, found & (anywhere > same + 1)

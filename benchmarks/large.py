@@ -45,6 +45,8 @@ def main() -> None:
     run("Error rates, 1,000,000 × 5", partial(evaluate, tall))
     run("Normality, 1,000,000 × 5", lambda: check_normality(tall))
     run("Training size, 1,000,000 × 5", lambda: all_curves(classify(tall)))
+    risky = tall.changed(rule="risk", losses={("a", "b"): 3.0})
+    run("The same under minimum risk", lambda: all_curves(classify(risky)))
     run("Best features, 1,000,000 × 5", partial(rank, tall))
     run("Compare, 20,000 × 5", partial(compare, study_of(20_000, 5)))
 

@@ -68,6 +68,8 @@ def loss_rule(learner: Learner, settings: Settings) -> LossRule | None:
 
     def losses(likelihoods: Likelihoods, trained: Sample, shares: Floats) -> Floats:
         model = classifier_of(likelihoods, trained, shares)
+        if settings.rule == "hold" and not learner.has_theory:  # only that looks at the rows
+            trained = trained.compact()
         return np.asarray(with_rule(model, settings, unseen_scores(learner, trained)).losses)
 
     return None if settings.rule == "error" else losses

@@ -87,7 +87,8 @@ def _orders(sample: Sample, protocol: Protocol, together: int) -> Iterator[list[
 
     def shuffle(index: int) -> None:
         for order in orders[index]:
-            order[:] = randoms[index].permutation(sample.groups[index])
+            order[:] = sample.groups[index]
+            randoms[index].shuffle(order)
 
     for start in range(0, protocol.repeats, together):
         orders = [own[: protocol.repeats - start] for own in orders]
@@ -149,7 +150,7 @@ def _outcome(
         tables = []
         for place in each(range(len(trained[0]))):
             groups = [rows[place] for rows in trained]
-            own, fitted = replace(sample, groups=groups).compact(), fits.likelihoods(place)
+            own, fitted = replace(sample, groups=groups), fits.likelihoods(place)
             try:
                 tables.append([rule(fitted, own, shares) for shares in priors])
             except Refusal as refusal:

@@ -1,12 +1,10 @@
 """How many rows of one class each of many fits gets wrong."""
 
-from functools import reduce
-
 import numpy as np
 
-from ..base.arrays import BLOCK_VALUES, Flags, Floats, Integers, count_in_rows
+from ..base.arrays import BLOCK_VALUES, Flags, Floats, Integers, count_in_rows, in_any
 from ..base.progress import each
-from ..stats.losses import decide
+from ..stats.losses import log_stakes, merits_of
 from ..stats.monomials import pays, summed
 from .gaussian.forms import Forms
 from .learner import Fits
@@ -16,41 +14,55 @@ from .likelihoods import TIE_BREAK
 def mistakes(
     fits: Fits, log_priors: Floats, losses: Floats | None, points: Floats, true: int, tested: Flags
 ) -> Integers:
-    """Shape (sets of priors, fits). `tested` says, for each fit, which of the points count."""
-    is_plain = losses is None and np.isfinite(log_priors).all()
-    if fits.forms and is_plain and pays(len(tested), *points.shape):
-        return _by_polynomials(fits.forms, log_priors, points, true, tested)
+    """Shape (sets of priors, fits). `tested` says, for each fit, which of the points count.
+
+    `losses` has shape (sets of priors, fits, k, k).
+    """
+    if fits.forms and pays(len(tested), *points.shape) and np.isfinite(log_priors).all():
+        return _by_polynomials(fits.forms, log_priors, losses, points, true, tested)
     counts = np.empty((len(log_priors), len(tested)), dtype=np.intp)
     together = max(BLOCK_VALUES // (log_priors.shape[1] * points.size), 1)
     for start in each(range(0, len(tested), together)):
         part = slice(start, start + together)
-        likelihoods = fits.log_densities(part, points)  # (fits, k, n)
-        for place, logs in enumerate(log_priors):
-            scores = likelihoods + logs[:, None]
-            if losses is None:
-                own = scores[:, true, None]
-                # As in a Classifier, a tie goes to the earlier class.
-                wrong = (scores[:, :true] >= own).any(axis=1)
-                wrong |= (scores[:, true + 1 :] > own).any(axis=1)
-            else:
-                wrong = np.array([*map(decide, scores, losses[place, part])]) != true
-            counts[place, part] = count_in_rows(wrong & tested[part])
+        scores = fits.log_densities(part, points) + log_priors[:, None, :, None]
+        merits = merits_of(scores, None if losses is None else losses[:, part])
+        counts[:, part] = count_in_rows(_is_beaten(merits, true) & tested[part])
     return counts
 
 
+def _is_beaten(merits: Floats, true: int) -> Flags:
+    """From merits of shape (..., k, n). As in a Classifier, a tie goes to the earlier class."""
+    own = merits[..., true, None, :]
+    by_earlier, by_later = merits[..., :true, :] >= own, merits[..., true + 1 :, :] > own
+    return np.asarray(by_earlier.any(axis=-2) | by_later.any(axis=-2))
+
+
 def _by_polynomials(
-    forms: Forms, log_priors: Floats, points: Floats, true: int, tested: Flags
+    forms: Forms,
+    log_priors: Floats,
+    losses: Floats | None,
+    points: Floats,
+    true: int,
+    tested: Flags,
 ) -> Integers:
-    """A rival's lead on the true class is a polynomial, so one product gives those of all fits."""
-    origin = forms.means[:, true].mean(axis=0)
-    scores = forms.polynomial(origin).swapaxes(0, 1)  # (k, fits, terms)
-    leads = np.tile((scores - scores[true])[:, None], (1, len(log_priors), 1, 1))
-    offsets = log_priors.T - TIE_BREAK * np.arange(len(scores))[:, None]
-    leads[..., -1] += (offsets - offsets[true])[..., None]
-    rivals = np.delete(leads, true, axis=0).reshape(-1, scores.shape[-1])
+    """A score is a polynomial, so one product gives those of all fits."""
+    origin, classes = forms.means[:, true].mean(axis=0), log_priors.shape[1]
+    offsets = log_priors[:, None] - TIE_BREAK * np.arange(classes)
+    if losses is not None and (stakes := log_stakes(losses)) is not None:
+        offsets, losses = offsets + stakes, None
+    scores = np.tile(forms.polynomial(origin), (len(log_priors), 1, 1, 1))
+    scores[..., -1] += offsets
+    leads = scores - scores[:, :, true, None]  # on the true class; (priors, fits, k, terms)
+    rivals = np.moveaxis(np.delete(leads, true, axis=2), 2, 0).reshape(-1, leads.shape[-1])
+
+    def is_wrong(terms: Floats) -> Flags:
+        if losses is None:
+            is_ahead = (rivals @ terms > 0).reshape(classes - 1, *leads.shape[:2], -1)
+            return in_any(is_ahead)
+        every = (leads.reshape(-1, len(terms)) @ terms).reshape(*leads.shape[:3], -1)
+        return _is_beaten(merits_of(every, losses), true)
 
     def in_block(block: slice, terms: Floats) -> Integers:
-        is_ahead = (rivals @ terms > 0).reshape(len(scores) - 1, len(log_priors), len(tested), -1)
-        return count_in_rows(reduce(np.logical_or, is_ahead) & tested[:, block])
+        return count_in_rows(is_wrong(terms) & tested[:, block])
 
-    return summed(in_block, points, origin, len(rivals))
+    return summed(in_block, points, origin, len(rivals) * (1 if losses is None else 4))

@@ -37,23 +37,33 @@ def checked_losses(given: ArrayLike, classes: Sequence[object]) -> Floats:
 
 def regrets(losses: Floats) -> Floats:
     """What each decision costs beyond the right one. They lead to the same decisions."""
-    return losses - losses.diagonal()
+    return losses - losses.diagonal(axis1=-2, axis2=-1)[..., None, :]
 
 
 def log_stakes(losses: Floats) -> Floats | None:
     """ln of each class's regret, if that is the same whichever class it is mistaken for.
 
     Minimum risk is then minimum error with each prior multiplied by its stake. That always holds
-    for two classes.
+    for two classes. Of many tables, it must hold for all.
     """
     extra = regrets(losses)
-    stakes = extra.max(axis=0)
-    return np.log(stakes) if (extra + np.diag(stakes) == stakes).all() else None
+    stakes = extra.max(axis=-2, keepdims=True)
+    is_even = (extra == stakes) | np.eye(losses.shape[-1], dtype=bool)
+    return np.log(stakes[..., 0, :]) if is_even.all() else None
+
+
+def merits_of(scores: Floats, losses: Floats | None) -> Floats:
+    """From log joint probabilities of shape (..., k, n), what is highest for the least risk."""
+    if losses is None:
+        return scores
+    shares = scores - scores.max(axis=-2, keepdims=True)
+    merits: Floats = -regrets(losses) @ np.exp(shares, out=shares)
+    return merits
 
 
 def decide(scores: Floats, losses: Floats | None) -> Integers:
     """The class of least risk, from log joint probabilities of shape (k, n)."""
-    merits = scores if losses is None else -regrets(losses) @ np.exp(scores - scores.max(axis=0))
+    merits = merits_of(scores, losses)
     if len(merits) == 2:  # many times quicker than argmax across rows
         return np.asarray(merits[1] > merits[0], dtype=np.intp)
     decisions: Integers = merits.argmax(axis=0)

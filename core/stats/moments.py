@@ -37,6 +37,10 @@ class Moments(NamedTuple):
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
         return cls(counts, means, scatters)
 
+    def of_set(self, place: int) -> "Moments":
+        """One of many training sets that are equally large."""
+        return Moments(self.counts, self.means[place], self.scatters[place])
+
     def subset(self, features: Sequence[int]) -> "Moments":
         chosen = list(features)
         return Moments(
@@ -86,7 +90,12 @@ def _apart(rows: Floats, groups: Sequence[Integers]) -> tuple[Floats, Floats]:
 def _of_class(rows: Floats, group: Integers) -> tuple[Floats, Floats]:
     """The mean and scatter. A large class is taken in blocks that stay in the CPU's cache."""
     if group.ndim > 1:
-        return _of_large_sets(rows, group) if _are_large(rows, group) else _of_block(rows, group)
+        if _are_large(rows, group):
+            return _of_large_sets(rows, group)
+        if group.shape[1] * rows.shape[1] <= BLOCK_VALUES // 4:
+            return _of_block(rows, group)
+        means, scatters = zip(*(_of_class(rows, one) for one in group), strict=True)
+        return np.array(means), np.array(scatters)
     step = max(BLOCK_VALUES // rows.shape[1], FEWEST_BLOCK_ROWS)
     mean, scatter = _of_block(rows, group[:step])
     for start in range(step, len(group), step):

@@ -120,6 +120,27 @@ def test_random_splits_of_many_rows(score):
                 assert [*errors] == [(peer.predict(X[t]) != y[t]).sum() for t in tested]
 
 
+@pytest.mark.parametrize("rows", [600, 9000])
+@pytest.mark.parametrize(
+    "losses", [[[0, 2, 5], [1, 0, 5], [1, 2, 0]], [[0.5, 7, 1], [1, 0, 3], [4, 1, 0]]]
+)
+def test_random_splits_under_minimum_risk(losses, rows):
+    X, y = simulated(rows, 5, 3)
+    priors, size = np.array([[0.5, 0.3, 0.2], [0.1, 0.1, 0.8]]), rows // 10
+    protocol, table = Protocol("random", "rest", repeats=6, seed=4), np.array(losses, float)
+    [outcome] = learning_curve(
+        Sample.of(X, y), Gaussian(), priors, [size], protocol, lambda *_fit: table
+    )
+    randoms = [np.random.default_rng([4, c]) for c in range(3)]
+    for split in range(6):
+        orders = [random.permutation(np.flatnonzero(y == c)) for c, random in enumerate(randoms)]
+        trained = np.concatenate([order[:size] for order in orders])
+        for shares, errors in zip(priors, outcome.errors[:, split], strict=True):
+            peer = QuadraticDiscriminantAnalysis(priors=shares).fit(X[trained], y[trained])
+            wrong = (peer.predict_proba(X) @ table.T).argmin(axis=1) != y
+            assert [*errors] == [wrong[order[size:]].sum() for order in orders]
+
+
 def test_large_sets_keep_their_digits_and_their_constant_features():
     X = simulated(3000, 3, 1)[0] + 1e6
     X[:, 2], X[0] = 0.1, [1e12, 0, 7]

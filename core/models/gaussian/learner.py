@@ -124,14 +124,15 @@ class Gaussian(Learner):
         forms, usable = self.batch_forms(moments)
         reason = None
         if not usable.all():
-            first = usable.argmin()
-            faulty = Moments(moments.counts, moments.means[first], moments.scatters[first])
-            reason = self.refusal(faulty, sample.classes.tolist(), sample.features).text
+            first = int(usable.argmin())
+            reason = self.refusal(
+                moments.of_set(first), sample.classes.tolist(), sample.features
+            ).text
             forms = forms.at(usable)
 
         def likelihoods(place: int) -> Gaussians:
-            chosen = np.flatnonzero(usable)[place]
-            return self.fit(replace(sample, groups=[rows[chosen] for rows in trained]))
+            own = moments.of_set(np.flatnonzero(usable)[place])
+            return Gaussians(*self.gaussians(own, self.covariances(own)))
 
         def log_densities(fits: slice, points: Floats) -> Floats:
             return forms.at(fits).log_density(points)

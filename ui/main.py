@@ -18,7 +18,7 @@ from .text import markdown
 
 
 def show_app() -> None:
-    with sharing.running():
+    with sharing.running(sharing.QUICK_SECONDS):
         _show_app()
 
 

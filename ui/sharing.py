@@ -19,8 +19,13 @@ SEAT_BYTES = 8 * MEGABYTE  # what a visitor with a small file takes
 LARGE_SEAT_BYTES = 3 * SEAT_BYTES
 QUICK_RUNS_AT_ONCE = 2  # more would only fight over the interpreter
 LONGEST_QUEUE = 10  # seconds, after which a run starts all the same
-QUICK_SECONDS = 0.6  # of the processor; a run that has used more is a long job
+# Of the processor. A run that has used more is a long job. A usual file is read in far less time
+# than a page is drawn, and reading holds up the others more, since it keeps the interpreter.
+QUICK_SECONDS, QUICK_CALLBACK_SECONDS = 0.6, 0.1
 LONGEST_WAIT, SHORTEST_TURN = 0.5, 0.05  # seconds; so a long job always gets on
+# A thread that lets go of the interpreter and takes it straight back, as between two small NumPy
+# calls, can shut the others out for seconds. A click could then not even begin. So it pauses.
+PAUSE, PAUSE_EVERY = 0.0002, 0.004  # seconds
 
 
 @dataclass(eq=False)
@@ -53,8 +58,15 @@ def claim(seat: Seat, size: int) -> None:
 
 @dataclass
 class _Run:
+    quick_seconds: float
     is_quick: bool = True
     resumed: float = 0  # when it last stopped giving way
+    paused: float = 0
+
+    @property
+    def is_long(self) -> bool:
+        """A click's callbacks and script share a new thread, whose clock stops as it waits."""
+        return time.thread_time() > self.quick_seconds
 
 
 _runs: dict[int, _Run] = {}  # by thread
@@ -62,7 +74,7 @@ _turns = threading.Semaphore(QUICK_RUNS_AT_ONCE)
 
 
 @contextmanager
-def running() -> Iterator[None]:
+def running(quick_seconds: float = QUICK_CALLBACK_SECONDS) -> Iterator[None]:
     """Runs take turns, since many at once would all end late and hold their memory together.
 
     This is for the page's script, and for the callbacks that Streamlit runs before it.
@@ -70,8 +82,8 @@ def running() -> Iterator[None]:
     if (thread := threading.get_ident()) in _runs:
         yield
         return
-    run = _runs[thread] = _Run()
-    run.is_quick = not _is_long() and _turns.acquire(timeout=LONGEST_QUEUE)
+    run = _runs[thread] = _Run(quick_seconds)
+    run.is_quick = not run.is_long and _turns.acquire(timeout=LONGEST_QUEUE)
     try:
         with listening(_between_steps):
             yield
@@ -81,15 +93,11 @@ def running() -> Iterator[None]:
             _turns.release()
 
 
-def _is_long() -> bool:
-    """A click's callbacks and script share a new thread, whose clock stands still as it waits."""
-    return time.thread_time() > QUICK_SECONDS
-
-
 def _between_steps(_share: float) -> None:
     """A callback must not be stopped by the next click, so it stops only if the visitor leaves."""
     give_way()
-    context = get_script_run_ctx(suppress_warning=True) if _is_long() and runtime.exists() else None
+    is_long = time.thread_time() > QUICK_SECONDS
+    context = get_script_run_ctx(suppress_warning=True) if is_long and runtime.exists() else None
     if context and not runtime.get_instance().is_active_session(context.session_id):
         raise StopException
 
@@ -105,7 +113,7 @@ def give_way(seat: Seat | None = None) -> None:
     """
     is_large = seat is not None and seat.size > LARGE_SEAT_BYTES
     run, start = _runs.get(threading.get_ident()), time.monotonic()
-    if run is None or (run.is_quick and not is_large and not _is_long()):
+    if run is None or (run.is_quick and not is_large and not run.is_long):
         return
     if run.is_quick:
         run.is_quick = False
@@ -113,4 +121,7 @@ def give_way(seat: Seat | None = None) -> None:
     if start - run.resumed > SHORTEST_TURN:
         while time.monotonic() < start + LONGEST_WAIT and has_quick_runs():
             time.sleep(0.005)
-        run.resumed = time.monotonic()
+        run.resumed = run.paused = time.monotonic()
+    elif start - run.paused > PAUSE_EVERY:
+        time.sleep(PAUSE)
+        run.paused = time.monotonic()

@@ -1,11 +1,15 @@
 """What one visitor may take, by whatever way it arrives, and what all may take together."""
 
 import gc
+import math
 import threading
 import time
+from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from streamlit.runtime.scriptrunner import StopException
 
 from core import Refusal, classify, open_study
 from core.analysis.edits import MOST_POINTS, apply_edit
@@ -113,15 +117,14 @@ def test_a_lab_counts_towards_the_servers_total(monkeypatch):
 
 def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):
     monkeypatch.setattr(sharing, "LONGEST_WAIT", 60)
-    order, quick = [], threading.get_ident()
-    monkeypatch.setattr(sharing, "_is_long", lambda: threading.get_ident() != quick)
+    order = []
 
     def long_job():
-        with sharing.running():
+        with sharing.running(quick_seconds=-1):
             len(open_study(csv_file([["class", "x"], *(["ab"[n % 2], n] for n in range(9))])).table)
             order.append("long")
 
-    with sharing.running():
+    with sharing.running(quick_seconds=math.inf):
         (thread := threading.Thread(target=long_job)).start()
         time.sleep(0.05)
         order.append("quick")
@@ -129,9 +132,24 @@ def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):
     assert order == ["quick", "long"]
 
 
-def test_a_visitor_with_a_large_table_gives_up_their_turn(monkeypatch):
-    monkeypatch.setattr(sharing, "_is_long", lambda: False)
-    with sharing.running():
+@pytest.mark.parametrize("has_left", [False, True])
+def test_reading_a_file_stops_only_if_its_visitor_has_left(monkeypatch, has_left):
+    server = SimpleNamespace(is_active_session=lambda name: name == "own" and not has_left)
+    monkeypatch.setattr(sharing, "QUICK_SECONDS", -1)
+    monkeypatch.setattr(sharing.runtime, "exists", lambda: True)
+    monkeypatch.setattr(sharing.runtime, "get_instance", lambda: server)
+    monkeypatch.setattr(
+        sharing, "get_script_run_ctx", lambda **_quiet: SimpleNamespace(session_id="own")
+    )
+    file, rows = csv_file([["class", "x"], *(["ab"[n % 2], n] for n in range(9))]), None
+    with suppress(StopException), sharing.running():
+        rows = len(open_study(file).table)
+    assert rows == (None if has_left else 9)
+    assert not sharing.has_quick_runs()
+
+
+def test_a_visitor_with_a_large_table_gives_up_their_turn():
+    with sharing.running(quick_seconds=math.inf):
         sharing.give_way(sharing.Seat(sharing.SEAT_BYTES))
         assert sharing.has_quick_runs()
         sharing.give_way(sharing.Seat(10 * sharing.SEAT_BYTES))

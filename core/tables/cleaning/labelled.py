@@ -11,6 +11,7 @@ from ...base.arrays import Flags, Floats, Integers
 from ...base.cores import in_blocks
 from ...base.language import Refusal
 from ...base.lazy import lazy
+from ...base.progress import each
 from ..layout.column import Column
 from ..layout.table import Table
 from ..reasons import Reason
@@ -153,7 +154,7 @@ class Labelled:
     def usable(self, names: Sequence[str]) -> Flags:
         """The rows that have a usable number in each of these columns, whatever their label."""
         usable = np.ones(len(self.table), dtype=bool)
-        for name in names:
+        for name in each(names):
             usable &= self.screened(name).reasons == 0
         return usable
 

@@ -4,6 +4,7 @@ from collections import Counter
 from statistics import median
 
 from ...base.lazy import lazy
+from ...base.progress import each
 from ..numbers import is_number
 from ..units import UNITS
 from ..vocabulary import MISSING, fold, visible
@@ -18,7 +19,7 @@ class Head:
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
         self.columns = range(len(rows[0]) if rows else 0)
-        self.numeric = [[is_number(cell) for cell in row] for row in rows]
+        self.numeric = [[is_number(cell) for cell in row] for row in each(rows)]
         self.numbers = [sum(row) for row in self.numeric]  # in each row
         self.filled = [sum(map(bool, row)) for row in rows]
         self.with_numbers = [row for row, count in enumerate(self.numbers) if count]
@@ -37,7 +38,7 @@ class Head:
             words = sum(bool(self.rows[row][j]) and not self.numeric[row][j] for j in self.measures)
             return 2 * self.numbers[row] >= usual and self.numbers[row] > words
 
-        flags = [is_data(row) for row in range(len(self.rows))]
+        flags = [is_data(row) for row in each(range(len(self.rows)))]
         return next(
             (r for r in self.with_numbers if all(flags[r : r + RUN])), self.with_numbers[-1]
         )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Floats, Integers
 from ...base.lazy import lazy
+from ...base.progress import each
 from ..cells import BLANK
 from ..limits import MAX_CLASSES
 from ..numbers import is_number
@@ -69,7 +70,7 @@ class _Sheet:
 
     @lazy
     def measures(self) -> list[Column]:
-        numeric = [c for c in self.filled if c.is_numeric and not c.is_identifier]
+        numeric = [c for c in each(self.filled) if c.is_numeric and not c.is_identifier]
         return [column for column in numeric if not holds_labels(column)] or numeric
 
     @lazy

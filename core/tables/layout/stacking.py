@@ -7,6 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from ...base.language import Refusal
+from ...base.progress import each
 from ..cells import Cells, joined
 from ..limits import check_shape
 from ..numbers import Mark, decimal_mark
@@ -30,7 +31,7 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
     check_shape(blocks[-1].origin.file, sum(sizes), len(headings), spare_rows=0)
 
     columns: dict[str, Column] = {}
-    for place, heading in enumerate(headings):
+    for place, heading in enumerate(each(headings)):
         name = _unused(heading or f"x{place + 1}", columns)
         column = _stacked(blocks, [found.get(place) for found in places])
         columns[name] = replace(column, name=name, named=bool(heading))
@@ -164,7 +165,7 @@ def _with_marks(
         shown = "point"
     file_mark = shown or ("point" if delimiter == "," else None)
     marked = {}
-    for name, column in columns.items():
+    for name, column in each(list(columns.items())):
         cells = column.cells
         if chosen != "point":
             own = decimal_mark(column.sample_texts.values())

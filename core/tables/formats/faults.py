@@ -11,9 +11,12 @@ def parsing(file: str) -> Iterator[None]:
     """Around a parser: whatever it raises for bad bytes becomes one refusal."""
     try:
         yield
-    except (Refusal, KeyboardInterrupt, SystemExit, ImportError):
+    except (Refusal, ImportError, MemoryError):
         raise
-    except BaseException as error:  # a panic in calamine is no Exception
+    except BaseException as error:
+        # A panic in calamine is no Exception. Nor is Ctrl-C, or the server's stopping of a run.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         raise Refusal(
             "{file} is damaged or cut short. Download it again, or open it in Excel and save a "
             "new copy.",

@@ -136,6 +136,21 @@ def test_every_tap_classifies_and_the_verdict_is_in_view(visit):
         assert page.evaluate(at)
 
 
+def test_a_double_tap_resets_the_zoom_and_adds_no_point(visit):
+    page = visit("/classify", **PHONE)
+    span = "String(document.querySelector('.bl-plotly')._fullLayout.xaxis.range)"
+    home = page.evaluate(span)
+    page.get_by_label("Zoom in").tap()
+    settle(page, 700)
+    assert page.evaluate(span) != home
+    x, y = pixel(page, (175, 75))
+    page.touchscreen.tap(x, y)
+    page.touchscreen.tap(x + 12, y)
+    settle(page, 700)
+    assert page.evaluate(span) == home
+    expect(page.locator(".bl-points li")).to_have_count(2)
+
+
 def test_the_table_keeps_its_place_when_an_edit_is_refused(visit, file):
     rows = [f"{'FM'[n % 2]},{160 + n % 13 if n % 7 else 'abc'},{50 + n % 9}" for n in range(500)]
     page = visit()

@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { plotlyFor } from "./plotly.js";
 
 export const DOUBLE_CLICK = 500; // milliseconds
+const SAME_PLACE = { mouse: 5, touch: 25 }; // pixels between the two presses of a double click
 const NARROW = 600; // pixels; below this a figure takes the layout that it brings for that
 
 function readTheme(node) {
@@ -46,25 +47,32 @@ export class Chart {
       this.cloudIsStale = true;
       onChange();
     };
-    this.listeners = {
-      plotly_afterplot: moved,
-      plotly_relayouting: moved,
-      plotly_doubleclick: () => {
-        // Plotly calls any two quick clicks a double click, however far apart, and counts a tap twice.
-        const [second, first] = this.presses;
-        if (!(second?.timeStamp - first?.timeStamp < DOUBLE_CLICK) || Math.hypot(first.x - second.x, first.y - second.y) > 10) return;
-        this.reset();
-        onDoubleClick();
-      },
-    };
-    this.paintInto = paintInto;
+    this.listeners = { plotly_afterplot: moved, plotly_relayouting: moved };
+    Object.assign(this, { onDoubleClick, paintInto });
     [this.canvas, this.cloud] = [element("canvas"), element("canvas")];
     this.plot = element("div", { class: "bl-plotly" });
     this.node = element("div", { class: "bl-chart", role: "figure" }, this.plot, this.canvas);
-    this.presses = [];
-    this.node.addEventListener("pointerdown", (press) => (this.presses = [press, this.presses[0]]), true);
+    this.node.addEventListener("pointerdown", (down) => this.press(down), true);
     this.resizer = new ResizeObserver(() => this.resize());
     this.resizer.observe(this.node);
+  }
+
+  /** Plotly calls any two quick clicks a double click, however far apart, and misses a double tap. */
+  press(down) {
+    const isNear = (other) => Math.hypot(other.x - down.x, other.y - down.y) < (SAME_PLACE[down.pointerType] ?? SAME_PLACE.touch);
+    this.isSecondPress = down.timeStamp - this.lastPress?.timeStamp < DOUBLE_CLICK && isNear(this.lastPress);
+    this.lastPress = down.button === 0 && down.target.closest(".draglayer") ? down : undefined;
+    if (!this.isSecondPress || !this.lastPress) return;
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    const release = (up) => {
+      stop.abort();
+      if (down.defaultPrevented || !isNear(up)) return;
+      this.reset();
+      this.onDoubleClick();
+    };
+    addEventListener("pointerup", release, options);
+    addEventListener("pointercancel", () => stop.abort(), options);
   }
 
   get isNarrow() {

@@ -118,10 +118,9 @@ export class Points {
     // Plotly covers the page during a press, so the release is heard on the window.
     const release = () => {
       stop.abort();
-      if (!(down.timeStamp - this.undo?.time < DOUBLE_CLICK && isStill(this.undo.press))) {
-        this.undo = { time: down.timeStamp, press: down, points: this.points };
-        this.add(place.point);
-      }
+      if (this.chart.isSecondPress) return;
+      this.undo = { time: down.timeStamp, points: this.points };
+      this.add(place.point);
     };
     addEventListener("pointerup", release, options);
     addEventListener("pointermove", (event) => isStill(event) || stop.abort(), options);

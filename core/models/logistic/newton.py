@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import BLOCK_VALUES, Floats
+from ...base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats
 from ...base.progress import each
 
 # Where the likelihood is this flat in some direction, it rises for ever along it.
 FLAT_BELOW = 1e-9
 MOST_STEPS = 100
+SYMMETRIC_FROM = 24  # features
 THINNING, FEWEST_THINNED_ROWS = 16, 100  # every so many rows; and of those, for each coefficient
 MOST_LEFT_OUT_STEPS, SETTLED_BELOW = 15, 1e-10
 
@@ -21,6 +22,14 @@ MOST_LEFT_OUT_STEPS, SETTLED_BELOW = 15, 1e-10
 class Optimum(NamedTuple):
     coefficients: Floats
     curvature: Floats  # the negative Hessian there
+
+
+class _Surface(NamedTuple):
+    """The log likelihood at some coefficients."""
+
+    height: float
+    slope: Floats
+    curvature: Floats
 
 
 def maximum(design: Floats, truth: Floats, penalty: float, start: Floats) -> Optimum | None:
@@ -41,36 +50,62 @@ def _climb(design: Floats, truth: Floats, penalty: float, start: Floats) -> Opti
     spread = np.eye(others) - 1 / len(truth) if others > 1 else np.ones((1, 1))
     ridge = np.kron(spread, np.diag([0, *[penalty] * (size - 1)]))
 
-    def judged(coefficients: Floats) -> tuple[float, Floats]:
-        logs = _log_posteriors(coefficients @ design)
-        cost = coefficients.ravel() @ ridge @ coefficients.ravel() / 2
-        return float(np.vdot(truth, logs) - cost), np.exp(logs[1:].clip(-300))
+    def judged(coefficients: Floats) -> _Surface:
+        height, slope, curvature = _surface(design, truth, coefficients)
+        pull = ridge @ coefficients.ravel()
+        cost = float(coefficients.ravel() @ pull) / 2
+        return _Surface(height - cost, slope - pull, curvature + ridge)
 
-    coefficients, (height, posteriors) = start, judged(start)
+    coefficients, here = start, judged(start)
     for _ in range(MOST_STEPS):
-        blocks = np.empty((others, size, others, size))
-        for a, b in combinations_with_replacement(range(others), 2):
-            weights = posteriors[a] * ((a == b) - posteriors[b])
-            blocks[a, :, b] = blocks[b, :, a] = design * weights @ design.T
-        curvature = blocks.reshape(ridge.shape) + ridge
-        eigenvalues, axes = np.linalg.eigh(curvature)
+        eigenvalues, axes = np.linalg.eigh(here.curvature)
         if eigenvalues[0] < FLAT_BELOW and not penalty:
             return None
-        slope = ((truth[1:] - posteriors) @ design.T).ravel() - ridge @ coefficients.ravel()
-        step = (axes @ (slope @ axes / eigenvalues.clip(FLAT_BELOW))).reshape(start.shape)
+        step = (axes @ (here.slope @ axes / np.maximum(eigenvalues, FLAT_BELOW))).reshape(
+            start.shape
+        )
         if np.abs(step).max() < 1e-7 * max(np.abs(coefficients).max(), 1):
-            return Optimum(coefficients + step, curvature)
-        while (tried := judged(coefficients + step))[0] < height - 1e-10 * (1 - height):
+            return Optimum(coefficients + step, here.curvature)
+        lowest = here.height - 1e-10 * (1 - here.height)
+        while (here := judged(coefficients + step)).height < lowest:
             step /= 2
-        coefficients, (height, posteriors) = coefficients + step, tried
+        coefficients = coefficients + step
     return None
+
+
+def _surface(design: Floats, truth: Floats, coefficients: Floats) -> _Surface:
+    """In one pass over blocks of rows that stay in the CPU's cache."""
+    others, size = coefficients.shape
+    height, slope = 0.0, np.zeros(coefficients.shape)
+    curvature = np.zeros((others, size, others, size))
+    count = max(BLOCK_VALUES // (size + others), FEWEST_BLOCK_ROWS)
+    for start in range(0, design.shape[1], count):
+        rows, marks = design[:, start : start + count], truth[:, start : start + count]
+        logs = _log_posteriors(coefficients @ rows)
+        posteriors = np.exp(np.maximum(logs[1:], -300))
+        height += float(np.vecdot(marks, logs).sum())
+        slope += (marks[1:] - posteriors) @ rows.T
+        for a, b in combinations_with_replacement(range(others), 2):
+            products = _products(rows, posteriors[a] * np.abs((a == b) - posteriors[b]))
+            curvature[a, :, b] += products if a == b else -products
+            curvature[b, :, a] = curvature[a, :, b]
+    return _Surface(height, slope.ravel(), curvature.reshape(slope.size, slope.size))
+
+
+def _products(rows: Floats, weights: Floats) -> Floats:
+    """Σ w xxᵀ. A large matrix times itself takes half as long as times another."""
+    if len(rows) < SYMMETRIC_FROM:
+        return rows * weights @ rows.T
+    weighed = rows * np.sqrt(weights)
+    return weighed @ weighed.T
 
 
 def _log_posteriors(scores: Floats) -> Floats:
     """Shape (k, n), from the scores of all classes but the first."""
-    logs = np.vstack([np.zeros(scores.shape[1]), scores])
+    logs = np.zeros((len(scores) + 1, scores.shape[1]))
+    logs[1:] = scores
     logs -= logs.max(axis=0)
-    logs -= np.log(np.exp(logs.clip(-300)).sum(axis=0))
+    logs -= np.log(np.exp(np.maximum(logs, -300)).sum(axis=0))
     return logs
 
 

@@ -12,12 +12,18 @@ from sklearn.preprocessing import StandardScaler
 
 from core import Refusal, fit, leave_one_out, tune
 from core.models.learner import usual_folds
+from core.models.neighbours import search
 from core.models.neighbours.learner import neighbour_densities
 from core.stats.sample import Sample
 
 X, Y = make_moons((50, 70), noise=0.3, random_state=0)
 POINTS = np.random.default_rng(1).normal(size=(40, 2))
 IRIS, SPECIES = load_iris(return_X_y=True)
+
+
+@pytest.fixture(params=[0, search.FEW_PAIRS], ids=["tree", "every pair"])
+def either_search(request, monkeypatch):
+    monkeypatch.setattr(search, "FEW_PAIRS", request.param)
 
 
 @pytest.mark.parametrize("rule", ["fixed", "sqrt"])
@@ -48,6 +54,7 @@ def test_a_cube_has_its_faces_and_the_priors_decide_outside_all():
 
 @pytest.mark.parametrize("features", [2, 9, 11, 40])
 @pytest.mark.parametrize("k", [1, 4, 25])
+@pytest.mark.usefixtures("either_search")
 def test_the_vote_is_scikit_learns(features, k):
     random = np.random.default_rng(features)
     rows, points, y = (
@@ -62,6 +69,7 @@ def test_the_vote_is_scikit_learns(features, k):
 
 @pytest.mark.parametrize("features", [1, 3, 12])
 @pytest.mark.parametrize("k", [1, 2, 7, 60])
+@pytest.mark.usefixtures("either_search")
 def test_all_rows_as_near_as_the_kth_count(features, k):
     random = np.random.default_rng(k)
     whole, y = random.integers(3, size=(300, features)), random.integers(2, size=300)
@@ -71,6 +79,7 @@ def test_all_rows_as_near_as_the_kth_count(features, k):
     np.testing.assert_allclose(found[:, 1], near @ y / near.sum(axis=1), atol=1e-9)
 
 
+@pytest.mark.usefixtures("either_search")
 def test_a_tied_vote_does_not_favour_the_row_that_is_left_out():
     ks = range(1, 9)
     oracle = [cross_val_predict(KNeighborsClassifier(k), X, Y, cv=LeaveOneOut()) for k in ks]
@@ -83,6 +92,7 @@ def test_priors_reweigh_the_vote():
     np.testing.assert_allclose(found, votes / votes.sum(axis=1, keepdims=True), atol=1e-9)
 
 
+@pytest.mark.usefixtures("either_search")
 def test_each_fold_has_its_own_scale():
     rows = np.vstack([X * [1, 900], [0, 40_000]])  # a row that sets the scale of all the others
     y, oracle = np.append(Y, 0), make_pipeline(StandardScaler(), KNeighborsClassifier(3))
@@ -118,6 +128,7 @@ def test_a_condensed_set_is_small_and_gets_every_row_right():
     assert len(model.likelihoods.kept) < 30
 
 
+@pytest.mark.usefixtures("either_search")
 def test_the_neighbours_density_is_k_over_n_v():
     rows = np.array([[0.0], [1], [3], [7]])
     assert neighbour_densities(rows, np.array([3]), np.array([[2.0]])) == pytest.approx(3 / (4 * 4))

@@ -350,7 +350,7 @@ def test_an_unknown_encoding_is_named():
         load(labelled("a", "b", "ascii"), encoding="klingon")
 
 
-def test_a_readers_library_is_imported_only_for_its_format():
+def test_a_readers_library_is_imported_only_for_its_format(tmp_path):
     libraries = {
         "xlrd",
         "python_calamine",
@@ -359,9 +359,15 @@ def test_a_readers_library_is_imported_only_for_its_format():
         "sklearn",
         "chardet",
         "pyarrow",
+        "pandas",
     }
+    (ragged := tmp_path / "ragged.csv").write_text("Title\na,b\nx,1\nx,2,note\ny,3\ny,5\n")
     program = "import sys, core; core.load(sys.argv[1]); print(*sys.modules)"
-    for file, needed in (("iris.csv", {"pyarrow"}), ("simulated-survey.xls", {"xlrd"})):
+    for file, needed in (
+        ("iris.csv", {"pyarrow"}),
+        (ragged, {"pyarrow"}),
+        ("simulated-survey.xls", {"xlrd"}),
+    ):
         command = [sys.executable, "-c", program, ROOT / "data" / file]
         assert (
             libraries & set(subprocess.check_output(command, cwd=ROOT, text=True).split()) == needed

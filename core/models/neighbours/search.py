@@ -15,6 +15,7 @@ from ...base.language import Refusal
 from ...base.lazy import lazy
 
 TREE_UP_TO = 10  # features; with more, comparing every pair is quicker
+FEW_PAIRS = 500_000  # of a point and a place; so few are not worth loading the tree's library
 BLOCK_VALUES = 150_000
 BLOCK_PAIRS = 1_000_000
 FEWEST_BLOCK_POINTS = 500  # fewer are not worth a thread
@@ -77,7 +78,8 @@ class Search:
             raise Refusal("A point is too far from every class to be scored. Check its values.")
         shape = len(ks), len(self.counts), len(points)
         found = Votes(np.empty(shape, dtype=np.int32), np.empty(shape[::2]))
-        has_tree = points.shape[1] <= TREE_UP_TO
+        is_small = len(points) * len(self.places) <= FEW_PAIRS and "_tree" not in vars(self)
+        has_tree = points.shape[1] <= TREE_UP_TO and not is_small
         nearest = self._by_tree if has_tree else self._by_products
         _ = self._tree if has_tree else self._products  # made before the threads need it
         first_try = int(ks.max()) + (1 if has_tree else 3) + (left_out is not None)

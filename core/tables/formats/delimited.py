@@ -17,7 +17,7 @@ from ..limits import HEAD_ROWS, MAX_ROWS, MEGABYTE, check_sheet, limits
 from ..numbers import is_number
 from ..vocabulary import HEADING_GAP
 from .grid import Grid
-from .text_cells import cells_of_chunks
+from .text_cells import cells_of_chunks, chunk_of
 
 SPACE = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", "、", SPACE)  # the earlier wins a tie
@@ -70,9 +70,11 @@ def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
         )
 
     def chunks(j: int) -> list[pa.Array]:
-        regular = table.column(j).chunks if j < width else [pa.repeat("", table.num_rows)]
+        regular = (
+            table.column(j).chunks if j < width else [pa.repeat(chunk_of([""])[0], table.num_rows)]
+        )
         refitted = [row[j] if j < len(row) else "" for row in rows.values()]
-        return [*regular, pa.array(refitted)] if rows else regular
+        return [*regular, chunk_of(refitted)] if rows else regular
 
     columns = cells_of_chunks([chunks(j) for j in range(widest)])
     if order is not None:

@@ -1,5 +1,6 @@
 """Delimited text -> Grid: commas, tabs, semicolons or runs of white space."""
 
+import codecs
 import csv
 import re
 from collections import Counter
@@ -33,14 +34,11 @@ _RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
 
 def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
     """`data` is UTF-8. The delimiter is found, unless it is `known`."""
-    start = data[:HEAD_BYTES].decode("utf-8-sig", "ignore")
-    head = [line[:MAX_LINE] for line in _LINE_END.split(start, HEAD_ROWS)[:HEAD_ROWS]]
-    if not known and 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in head) > sum(
-        map(bool, head)
-    ):
+    head, sample = _first_and_typical_lines(data)
+    if not known and 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in sample) > len(sample):
         return read_delimited(file, _SOURCE_MARKS.sub(b"", data))
     _, delimiter, width = max(
-        (_fit(head, delimiter) for delimiter in each(known or DELIMITERS)), key=lambda fit: fit[0]
+        (_fit(sample, delimiter) for delimiter in each(known or DELIMITERS)), key=lambda fit: fit[0]
     )
     if not delimiter.isascii():
         data, delimiter = data.replace(delimiter.encode(), b","), ","
@@ -91,6 +89,17 @@ def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
     )
 
 
+def _first_and_typical_lines(data: bytes) -> tuple[list[str], list[str]]:
+    """The typical ones are spread out, so that a long preamble does not outnumber the rows."""
+    lines = data[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).splitlines()
+    filled = [*filter(None, lines)]
+    head, sample = (
+        [line.decode("utf-8", "ignore")[:MAX_LINE] for line in part]
+        for part in (lines[:HEAD_ROWS], filled[:: max(-(-len(filled) // HEAD_ROWS), 1)])
+    )
+    return head, sample
+
+
 def _spare_lines(head: Sequence[str], data: bytes, delimiter: str) -> int:
     """Titles, headers and closing notes: the lines at either end that are unlike the rest."""
     tail = _LINE_END.split(data[-2000:].decode("utf-8", "ignore"))[1:-1]
@@ -125,9 +134,9 @@ def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True))
 
 
-def _fit(head: Sequence[str], delimiter: str) -> tuple[float, str, int]:
+def _fit(lines: Sequence[str], delimiter: str) -> tuple[float, str, int]:
     """How many lines a delimiter cuts into equally many sensible cells, and how many cells."""
-    rows = [_split(line, delimiter) for line in head if delimiter == SPACE or delimiter in line]
+    rows = [_split(line, delimiter) for line in lines if delimiter == SPACE or delimiter in line]
     widths = Counter(
         len(row)
         for row in rows

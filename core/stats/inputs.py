@@ -124,18 +124,25 @@ def _is_spelled_nan(label: object) -> bool:
     return isinstance(label, str) and label == "nan"
 
 
+def _not_labels() -> Refusal:
+    return Refusal("y must be a single column of labels, each a word or a number.")
+
+
 def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
     """The sorted classes in `y`, and the row indices of each.
 
     One comparison pass a class is several times faster than sorting a column of strings.
     """
-    labels = _read_labels(y)
-    if labels.shape not in {(rows,), (rows, 1)}:
+    if (labels := _read_labels(y)).dtype.kind == "c":
+        raise _not_labels()
+    if labels.size != rows:
         raise Refusal(
             "X has {rows} rows but y has {labels} labels. Give one label for each row.",
             rows=rows,
             labels=labels.size,
         )
+    if labels.ndim > 1 and rows not in labels.shape:
+        raise _not_labels()
     labels = labels.ravel()
     groups: dict[int, Integers] = {}  # by their first rows
     is_grouped, first, waiting = np.zeros(rows, dtype=bool), 0, rows
@@ -145,6 +152,8 @@ def group_rows(y: Any, rows: int) -> tuple[NDArray[Any], list[Integers]]:
             missing = not same[first] or label is None or _is_spelled_nan(label)
         except TypeError:  # pandas' NA refuses to be compared
             missing = True
+        except ValueError as error:
+            raise _not_labels() from error
         if missing:
             raise Refusal("y has a missing label. Remove that row, or give it a class.")
         groups[first] = group = same.nonzero()[0]

@@ -142,3 +142,13 @@ def test_shrinkage_keeps_a_spherical_covariance_spherical():
     model = fit(X, Y, covariance="spherical", shrinkage=0.3)
     expected = (0.7 * own + 0.3 * own.mean())[:, None, None] * np.eye(4)
     np.testing.assert_allclose(model.covariances, expected)
+
+
+def test_labels_may_lie_in_one_row():
+    np.testing.assert_allclose(fit(X, Y[None]).predict_proba(X[[0, 70]]), EXPECTED)
+
+
+@pytest.mark.parametrize("y", [Y.reshape(2, -1), Y + 1j, pd.Series([(c, c) for c in Y])])
+def test_labels_that_are_no_column_of_words_or_numbers(y):
+    with pytest.raises(Refusal, match="single column of labels"):
+        fit(X, y)

@@ -25,7 +25,7 @@ BAND = (5, 95)  # percentiles over the random splits
 
 USUAL_REPEATS, FEWEST_REPEATS = 200, 10
 USUAL_SCORED_ROWS = 10_000_000  # over all the splits of one size
-MOST_HELD_REPEATS = 20  # under Neyman–Pearson, each split needs a search for its threshold
+HELD_REPEATS = 20  # under Neyman–Pearson, each split needs a search for its threshold
 
 SPLITS: dict[Split, Text] = {
     "first": Text("The first N rows train"),
@@ -75,8 +75,8 @@ def sizes_of(study: Study) -> tuple[int, ...]:
 
 
 def repeats_of(study: Study) -> int:
-    """By default 200. A method that is fitted anew for each split gets fewer on many rows."""
-    usual = USUAL_REPEATS
+    """By default 200, but fewer where each split is slow."""
+    usual = HELD_REPEATS if study.settings.rule == "hold" else USUAL_REPEATS
     if not classify(study).learner.has_theory:
         usual = min(max(USUAL_SCORED_ROWS // len(study.dataset.used), FEWEST_REPEATS), usual)
     return study.settings.lab.repeats or usual
@@ -100,7 +100,6 @@ def protocols_of(result: Classification) -> list[Protocol]:
     settings = result.study.settings
     lab = settings.lab
     repeats = repeats_of(result.study)
-    repeats = min(repeats, MOST_HELD_REPEATS) if settings.rule == "hold" else repeats
     return [Protocol(*pair, rows_of(result), repeats, settings.seed) for pair in lab.protocols]
 
 

@@ -261,6 +261,7 @@ def test_a_refitted_method_gets_fewer_splits_of_many_rows_unless_a_number_is_giv
     rows = b"class,x\n" + b"a,1.5\nb,2.5\na,2.25\nb,4.5\n" * 25_000
     study = open_study(File("many.csv", rows))
     assert training_size.repeats_of(study) == 200
+    assert training_size.repeats_of(study.changed(rule="hold")) == 20
     assert training_size.repeats_of(study := study.changed(method="logistic")) == 100
     assert training_size.repeats_of(study.changed(lab=Lab(repeats=200))) == 200
 

@@ -38,7 +38,7 @@ def show(blocks: Iterable[Block], key: str, confirmed: int = 0) -> None:
         figures = [block for block in run if isinstance(block, Figure)]
         if not figures and after and _place(after[0]) == "beside":
             _html(run[:-1])
-            left, right = st.columns([1.5, 1], gap="medium", vertical_alignment="bottom")
+            left, right = st.columns([1.5, 1], gap="medium")
             with left:
                 _html(run[-1:])
             with right:

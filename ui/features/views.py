@@ -23,11 +23,11 @@ from ..session import Session
 
 def show_fisher(session: Session) -> None:
     study = session.study
-    if (count := len(study.numeric(study.features))) > 1:
+    if (count := len(study.numeric(study.features))) > 2:
+        st.caption(_("The plot has the first two features. The figures below use all of them."))
+    if count > 1:
         with st.container(key="turning"):
             show_scene(turning_scene(study), session.confirmed)
-    if count > 2:
-        st.caption(_("The plot has the first two features. The figures below use all of them."))
     show(projections.fisher(study), "fisher")
 
 

@@ -13,8 +13,8 @@ from ..base.lazy import lazy
 from ..base.progress import each
 from ..stats.inputs import Names, read_points, wrong_size
 from ..stats.levels import Levels
-from ..stats.losses import checked_losses, decide, log_stakes, regrets
-from .likelihoods import TIE_BREAK, Likelihoods, Scorer
+from ..stats.losses import TIE_BREAK, checked_losses, decide, log_stakes, merits_of
+from .likelihoods import Likelihoods, Scorer
 
 MANY_FEATURES = 8  # from here on, likelihoods are expected to cut their own work into blocks
 OWN_BLOCK_VALUES = 2_000_000
@@ -104,11 +104,9 @@ class Classifier:
             raise wrong_size(points.shape[1], points.size)
         posteriors = self.coded.predict_proba(points)[0]
         likelihoods = self.likelihoods.log_densities(points)[0]
-        if self.losses is None:
-            risks, order = 1 - posteriors, -likelihoods - self.log_priors
-        else:
-            risks, order = self.losses @ posteriors, regrets(self.losses) @ posteriors
-        winner, runner_up = map(int, np.argsort(order, kind="stable")[:2])
+        risks = 1 - posteriors if self.losses is None else self.losses @ posteriors
+        merits = merits_of((likelihoods + self.log_priors)[:, None], self.losses)[:, 0]
+        winner, runner_up = map(int, np.argsort(-merits, kind="stable")[:2])
         likelihood_term = float(likelihoods[winner] - likelihoods[runner_up])
         likelihood_term = 0.0 if abs(likelihood_term) < 100 * TIE_BREAK else likelihood_term
         prior_term = float(self.log_priors[winner] - self.log_priors[runner_up])

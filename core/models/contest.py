@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..base.arrays import Floats, Integers, count_in_rows
-from ..stats.losses import decide
-from ..stats.monomials import summed
+from ..stats.losses import decide, handicaps
+from ..stats.monomials import bulk, summed
 from .classifier import Classifier
 from .gaussian.forms import Forms
 
@@ -24,6 +24,7 @@ class Contest:
         self._model, self._index, self._codes = model, index, codes
         self._likelihoods = likelihoods
         weights = model.log_priors if model.log_weights is None else model.log_weights
+        weights = weights - handicaps(len(weights))
         scores = likelihoods + weights[:, None]
         scores[index] = -np.inf
         # What the class's log density must exceed for it to win each row.
@@ -52,14 +53,18 @@ class Contest:
             return self._in_full(
                 forms.at(stop).log_density(points) for stop in range(len(forms.means))
             )
-        origin = forms.means[len(forms.means) // 2]
+        origin, reach = bulk(points)
         coefficients = forms.polynomial(origin)
+        inaccurate = np.flatnonzero(~forms.keep_digits(origin, reach)).tolist()
 
         def won(rows: Integers) -> Integers:
             def in_block(block: slice, terms: Floats) -> Integers:
                 return count_in_rows(coefficients @ terms > self._needed[rows[block]])
 
-            return summed(in_block, points[rows], origin, len(coefficients))
+            counts = summed(in_block, own := points[rows], origin, len(coefficients))
+            for stop in inaccurate:
+                counts[stop] = (forms.at(stop).log_density(own) > self._needed[rows]).sum()
+            return counts
 
         return self._errors(won(self._own), won(self._rivals))
 

@@ -9,10 +9,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Text
+from ..stats.losses import handicaps
 
-# Counts often tie, and rounding must not pick the winner. So each class loses this much on the
-# one before it, which gives a tie to the earlier class and is far too little to show.
-TIE_BREAK = 1e-12
 CIRCLE = np.column_stack([f(np.linspace(0, 2 * np.pi, 49)) for f in (np.cos, np.sin)])
 ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 
@@ -103,7 +101,7 @@ def comparable(logs: Floats) -> Floats:
     Where every density is 0 they become equal, so that the priors decide.
     """
     logs = np.where(np.isneginf(logs.max(axis=-2, keepdims=True)), 0, logs)
-    return logs - TIE_BREAK * np.arange(logs.shape[-2])[:, None]
+    return logs - handicaps(logs.shape[-2])[:, None]
 
 
 def log_of(values: Floats | Integers) -> Floats:

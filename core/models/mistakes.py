@@ -4,11 +4,10 @@ import numpy as np
 
 from ..base.arrays import BLOCK_VALUES, Flags, Floats, Integers, count_in_rows, in_any
 from ..base.progress import each
-from ..stats.losses import log_stakes, merits_of
-from ..stats.monomials import pays, summed
+from ..stats.losses import handicaps, log_stakes, merits_of
+from ..stats.monomials import bulk, pays, summed
 from .gaussian.forms import Forms
 from .learner import Fits
-from .likelihoods import TIE_BREAK
 
 
 def mistakes(
@@ -18,12 +17,16 @@ def mistakes(
 
     `losses` has shape (sets of priors, fits, k, k).
     """
-    if fits.forms and pays(len(tested), *points.shape) and np.isfinite(log_priors).all():
-        return _by_polynomials(fits.forms, log_priors, losses, points, true, tested)
     counts = np.empty((len(log_priors), len(tested)), dtype=np.intp)
     together = max(BLOCK_VALUES // (log_priors.shape[1] * points.size), 1)
-    for start in each(range(0, len(tested), together)):
-        part = slice(start, start + together)
+    parts = [slice(start, start + together) for start in range(0, len(tested), together)]
+    if fits.forms and pays(len(tested), *points.shape) and np.isfinite(log_priors).all():
+        origin, reach = bulk(points)
+        loses_digits = in_any(~fits.forms.keep_digits(origin, reach).T)
+        if not loses_digits.all():
+            counts = _by_polynomials(fits.forms, origin, log_priors, losses, points, true, tested)
+        parts = [part for part in parts if loses_digits[part].any()]
+    for part in each(parts):
         scores = fits.log_densities(part, points) + log_priors[:, None, :, None]
         merits = merits_of(scores, None if losses is None else losses[:, part])
         counts[:, part] = count_in_rows(_is_beaten(merits, true) & tested[part])
@@ -39,6 +42,7 @@ def _is_beaten(merits: Floats, true: int) -> Flags:
 
 def _by_polynomials(
     forms: Forms,
+    origin: Floats,
     log_priors: Floats,
     losses: Floats | None,
     points: Floats,
@@ -46,10 +50,11 @@ def _by_polynomials(
     tested: Flags,
 ) -> Integers:
     """A score is a polynomial, so one product gives those of all fits."""
-    origin, classes = forms.means[:, true].mean(axis=0), log_priors.shape[1]
-    offsets = log_priors[:, None] - TIE_BREAK * np.arange(classes)
+    classes, offsets = log_priors.shape[1], log_priors[:, None]
     if losses is not None and (stakes := log_stakes(losses)) is not None:
         offsets, losses = offsets + stakes, None
+    if losses is None:
+        offsets = offsets - handicaps(classes)
     scores = np.tile(forms.polynomial(origin), (len(log_priors), 1, 1, 1))
     scores[..., -1] += offsets
     leads = scores - scores[:, :, true, None]  # on the true class; (priors, fits, k, terms)

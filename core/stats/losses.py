@@ -9,6 +9,9 @@ from ..base.arrays import Floats, Integers
 from ..base.language import Refusal
 
 LARGEST_LOSS = 1e12
+# Counts and round values often tie, and rounding must not pick the winner. So each class loses this
+# much on the one before it, which gives a tie to the earlier class and is far too little to show.
+TIE_BREAK = 1e-12
 
 
 def checked_losses(given: ArrayLike, classes: Sequence[object]) -> Floats:
@@ -52,12 +55,18 @@ def log_stakes(losses: Floats) -> Floats | None:
     return np.log(stakes[..., 0, :]) if is_even.all() else None
 
 
+def handicaps(classes: int) -> Floats:
+    """What to take from each class's log score."""
+    return TIE_BREAK * np.arange(classes, dtype=float)
+
+
 def merits_of(scores: Floats, losses: Floats | None) -> Floats:
     """From log joint probabilities of shape (..., k, n), what is highest for the least risk."""
+    behind = handicaps(scores.shape[-2])[:, None]
     if losses is None:
-        return scores
+        return scores - behind
     shares = scores - scores.max(axis=-2, keepdims=True)
-    merits: Floats = -regrets(losses) @ np.exp(shares, out=shares)
+    merits: Floats = -(1 + behind) * regrets(losses) @ np.exp(shares, out=shares)
     return merits
 
 

@@ -12,6 +12,7 @@ from ..base.cores import in_blocks
 MOST_FEATURES = 30  # with more, a point has too many terms
 FEWEST_FITS, FEWEST_ROWS = 5, 1000  # for fewer, making the terms does not pay
 BLOCK_VALUES = 400_000
+BULK_SAMPLE = 200
 
 Sum = TypeVar("Sum", Floats, Integers)
 
@@ -47,6 +48,13 @@ def term_count(features: int) -> int:
 
 def pays(fits: int, rows: int, features: int) -> bool:
     return fits >= FEWEST_FITS and rows >= FEWEST_ROWS and features <= MOST_FEATURES
+
+
+def bulk(points: Floats) -> tuple[Floats, Floats]:
+    """An origin among most of the points, and how far they reach. Wild values move neither."""
+    some = points[:: len(points) // BULK_SAMPLE + 1]
+    origin = np.median(some, axis=0)
+    return origin, 2 * np.quantile(np.abs(some - origin), 0.9, axis=0)
 
 
 def summed(work: Callable[[slice, Floats], Sum], points: Floats, origin: Floats, fits: int) -> Sum:

@@ -1,6 +1,7 @@
 """The quicker ways that only large tables take, beside SciPy and scikit-learn."""
 
 import pickle
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from sklearn.linear_model import LogisticRegression
 
 from core import Model, Refusal, fit, leave_one_out
 from core.base.cores import in_blocks
+from core.models.contest import Contest
 from core.models.curves import Protocol, learning_curve
+from core.models.gaussian.forms import Forms
 from core.models.gaussian.learner import Gaussian
 from core.models.learner import Learner
 from core.stats.moments import Moments
@@ -203,3 +206,54 @@ def test_leave_one_out_on_more_features_than_rows(covariance, ddof, shrinkage):
     found, refitted = learner.leave_one_out(sample), Learner.leave_one_out(learner, sample)
     np.testing.assert_allclose(np.delete(found, 5, 1), np.delete(refitted, 5, 1), rtol=1e-8)
     np.testing.assert_allclose(np.diff(found[:, 5]), np.diff(refitted[:, 5]), rtol=1e-5)
+
+
+def decided_in_fractions(X, y, points, shared):
+    """Two classes on one feature. Exact, apart from one logarithm."""
+    groups = [[*map(Fraction, X[y == c])] for c in (0, 1)]
+    means = [sum(group) / len(group) for group in groups]
+    spreads = [sum((x - m) ** 2 for x in g) / len(g) for g, m in zip(groups, means, strict=True)]
+    spreads = [sum(spreads) / 2] * 2 if shared else spreads
+    lead = np.log(float(spreads[1] / spreads[0]))
+    squares = [[(Fraction(x) - means[c]) ** 2 / spreads[c] for c in (0, 1)] for x in points]
+    return np.array([first - second > lead for first, second in squares])
+
+
+@pytest.mark.parametrize("covariance", ["full", "shared"])
+@pytest.mark.parametrize(("rows", "wild"), [(1000, 1e12), (1000, 1e20), (500, 1e20)])
+def test_one_wild_value_spoils_no_split_that_lacks_it(rows, wild, covariance):
+    y = np.repeat([0, 1], rows)
+    X = np.random.default_rng(0).normal(2 * y)
+    X[7] = X[-7] = wild
+    protocol = Protocol("random", "all", repeats=6, seed=4)
+    sample, priors = Sample.of(X, y), np.array([[0.5, 0.5]])
+    [outcome] = learning_curve(sample, Gaussian(covariance), priors, [rows // 4], protocol)
+    randoms = [np.random.default_rng([4, c]) for c in range(2)]
+    lacking = 0
+    for errors in outcome.errors[0]:
+        orders = [random.permutation(np.flatnonzero(y == c)) for c, random in enumerate(randoms)]
+        trained = np.concatenate([order[: rows // 4] for order in orders])
+        if wild not in X[trained]:
+            lacking += 1
+            wrong = decided_in_fractions(X[trained], y[trained], X, covariance == "shared") != y
+            assert [*errors] == [wrong[order].sum() for order in orders]
+    assert 0 < lacking < 6
+
+
+def test_a_slider_counts_errors_rightly_when_its_stops_lie_far_apart():
+    X, y = simulated(2000, 2, 2)
+    model = fit(X, y)
+    means = model.means[0] + np.linspace(0, 1e13, 5)[:, None]
+    contest = Contest(model, 0, y, model.likelihoods.log_densities(X).T)
+    found = contest.errors_by_density(Forms.of(means, model.covariances[[0] * 5]), X)
+    assert found.tolist() == [(by_scipy(model, X).argmax(axis=1) != y).sum(), *[(y == 0).sum()] * 4]
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 3, 7])
+def test_an_exact_tie_of_risks_goes_to_the_earlier_class(scale):
+    """The variances are 2/9 and 2, so that the risks are equal at 18 and at 20."""
+    X, y = scale * np.array([19, 19, 20, 23, 20, 23]), [0, 0, 0, 1, 1, 1]
+    model = fit(X, y).with_losses([[0, 3], [1, 0]])
+    for point in (18 * scale, 20 * scale):
+        assert model.predict([point]).tolist() == [model.explain([point]).winner] == [0]
+        assert not model.predict([point] * 300).any()

@@ -10,6 +10,7 @@ from .triangles import Triangles
 
 WIDE_FROM = 8  # features
 NEAR_WITHIN = 1000  # standard deviations; further from a shared origin, a class would lose digits
+LARGEST_TERMS = 1e6  # of a polynomial; its rounding then stays below 1e-9
 FAR_BELOW = -1e8  # a log density this low has too few digits left to be compared with another
 
 
@@ -29,7 +30,7 @@ class Forms(NamedTuple):
         half_log_precision = np.log(whiteners.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
         return cls(means, whiteners, half_log_precision - means.shape[-1] / 2 * np.log(2 * np.pi))
 
-    def at(self, index: int | slice | Flags) -> "Forms":
+    def at(self, index: int | slice | Flags | tuple[int, ...]) -> "Forms":
         return Forms(self.means[index], self.whiteners[index], self.constants[index])
 
     def precisions(self) -> Floats:
@@ -62,22 +63,36 @@ class Forms(NamedTuple):
         return Triangles(np.concatenate([shifts, self.whiteners], axis=-1), origin)
 
     def compared(self, points: Floats) -> Floats:
-        """Log densities up to a constant for each point, right however far out it is; (k, n)."""
+        """Log densities up to a constant for each point, right however far out; (..., k, n)."""
         logs = self.log_density(points)
-        if logs.size and logs[0].min() < FAR_BELOW:
-            for row in np.flatnonzero(logs.max(axis=0) < FAR_BELOW):
-                for _ in range(2):  # the first pass finds the class that leads
-                    with np.errstate(over="ignore", invalid="ignore"):
-                        logs[:, row] = self._beside(int(logs[:, row].argmax()), points[row])
+        if logs.size and logs[..., 0, :].min() < FAR_BELOW:
+            for place in np.ndindex(logs.shape[:-2]):
+                self.at(place)._mend_far(points, logs[place])
         return logs
 
-    def _beside(self, leader: int, point: Floats) -> Floats:
+    @np.errstate(over="ignore", invalid="ignore")
+    def _mend_far(self, points: Floats, logs: Floats) -> None:
+        far = np.flatnonzero(logs.max(axis=0) < FAR_BELOW)
+        for _ in range(2):  # the first pass finds the class that leads
+            leaders = logs[:, far].argmax(axis=0)
+            for leader in np.unique(leaders):
+                rows = far[leaders == leader]
+                logs[:, rows] = self._beside(leader, points[rows])
+
+    def _beside(self, leader: int, points: Floats) -> Floats:
         """Distances are measured against the leader's as (a - b)(a + b): equal spreads cancel."""
-        offset = point - self.means[leader]
-        apart = np.einsum("kij,kj->ki", self.whiteners, self.means[leader] - self.means)
-        differences = (self.whiteners - self.whiteners[leader]) @ offset + apart
-        sums = differences + 2 * self.whiteners[leader] @ offset
-        return as_floats(self.constants - (differences * sums).sum(axis=1) / 2)
+        offsets = (points - self.means[leader]).T
+        apart = np.matvec(self.whiteners, self.means[leader] - self.means)[..., None]
+        differences = (self.whiteners - self.whiteners[leader]) @ offsets + apart
+        sums = differences + 2 * self.whiteners[leader] @ offsets
+        return as_floats(self.constants[:, None] - (differences * sums).sum(axis=1) / 2)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def keep_digits(self, origin: Floats, reach: Floats) -> Flags:
+        """Whether each form's `polynomial` is accurate for points within `reach` of the origin."""
+        reach = np.maximum(np.abs(self.means - origin), reach)
+        terms = np.vecdot(reach, np.matvec(np.abs(self.precisions()), reach))
+        return np.asarray(terms < LARGEST_TERMS)
 
     def polynomial(self, origin: Floats) -> Floats:
         """For each form, the coefficients of `monomials(x, origin)`."""

@@ -135,7 +135,7 @@ class Gaussian(Learner):
             return Gaussians(*self.gaussians(own, self.covariances(own)))
 
         def log_densities(fits: slice, points: Floats) -> Floats:
-            return forms.at(fits).log_density(points)
+            return forms.at(fits).compared(points)
 
         return Fits(usable, reason, likelihoods, log_densities, forms)
 

@@ -11,10 +11,9 @@ from ...base.arrays import Floats
 from ...base.lazy import lazy
 from ...stats.monomials import monomials
 from ..likelihoods import Scorer
-from .forms import WIDE_FROM, Forms
+from .forms import LARGEST_TERMS, WIDE_FROM, Forms
 from .paired import Paired
 
-LARGEST_TERMS = 1e6  # of a score; its rounding then stays below 1e-9
 NEAR_TIE = 1e-7
 FEW_POINTS = 100
 MOST_POLYNOMIAL_FEATURES = 2
@@ -54,10 +53,9 @@ class QuickScorer:
         if size > MOST_PAIRED_FEATURES or not np.isfinite(self.log_priors).all():
             return None
         forms = self.forms._replace(constants=self.forms.constants + self.log_priors)
-        sizes = np.abs(forms.precisions())
         for origin in (np.zeros(size), means.mean(axis=0)):  # zero saves a pass over the points
             reach = (np.abs(means - origin) + 3 * self.deviations).max(axis=0)
-            if not (reach @ sizes @ reach).max() < LARGEST_TERMS:
+            if not forms.keep_digits(origin, reach).all():
                 continue
             if size <= MOST_POLYNOMIAL_FEATURES:
                 return partial(_put_polynomials, forms.polynomial(origin), origin)

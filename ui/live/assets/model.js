@@ -45,9 +45,11 @@ export function writeMerits(merits, scores, at, count, regrets) {
   }
 }
 
+const TIE_BREAK = 1e-12; // as in core/stats/losses.py: a tie goes to the earlier class
+
 export function highest(values, at, count) {
   let found = 0;
-  for (let c = 1; c < count; c++) if (values[at + c] > values[at + found]) found = c;
+  for (let c = 1; c < count; c++) if (values[at + c] > values[at + found] + TIE_BREAK) found = c;
   return found;
 }
 
@@ -83,7 +85,7 @@ function answerFrom({ classes, losses, regrets, field }, likelihoods) {
   const scores = likelihoods.map((value, c) => value + classes[c].logPrior);
   const merits = [...scores];
   if (regrets) writeMerits(merits, scores, 0, count, regrets);
-  const ranking = [...merits.keys()].sort((a, b) => merits[b] - merits[a]);
+  const ranking = [...merits.keys()].sort((a, b) => merits[b] - merits[a] + TIE_BREAK * (a - b));
   const [winner, rival] = ranking;
   const best = Math.max(...scores);
   const shares = scores.map((score) => Math.exp(score - best));

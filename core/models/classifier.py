@@ -87,7 +87,8 @@ class Classifier:
         decisions = np.empty(len(points), dtype=np.intp)
         for rows in self._blocks(points):
             scores = np.empty((len(self.classes), len(decisions[rows])))
-            decisions[rows] = decide(self._scored(points, rows, scores), self.losses)
+            _fill(scores, self._scorer.put_scores, points, rows)
+            decisions[rows] = decide(scores, self.losses)
         return decisions
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -95,7 +96,7 @@ class Classifier:
         points = self._points(X)
         posteriors = np.empty((len(self.classes), len(points)))
         for rows in self._blocks(points):
-            _as_shares(self._scored(points, rows, posteriors[:, rows]))
+            _fill(posteriors[:, rows], self._scorer.put_posteriors, points, rows)
         return posteriors.T
 
     def explain(self, point: ArrayLike) -> Verdict:
@@ -124,7 +125,7 @@ class Classifier:
     def _blocks(self, points: Floats) -> Iterable[slice]:
         count, features = len(self.classes), self.likelihoods.dimensions
         size = max(
-            2 * BLOCK_VALUES // (count * (features if features < MANY_FEATURES else 1)),
+            2 * BLOCK_VALUES // (count * (max(features, 2) if features < MANY_FEATURES else 1)),
             FEWEST_BLOCK_ROWS,
         )
         if self.likelihoods.cuts_own_blocks:
@@ -136,22 +137,17 @@ class Classifier:
     def _scorer(self) -> Scorer:
         return self.likelihoods.scorer(self.log_priors)
 
-    def _scored(self, points: Floats, rows: slice, out: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not self._scorer(points[rows], out):
-                require_finite(points)
-                raise Refusal("A point is too far from every class to be scored. Check its values.")
-        return out
+
+@np.errstate(over="ignore", invalid="ignore")
+def _fill(out: Floats, put: Callable[[Floats, Floats], bool], points: Floats, rows: slice) -> None:
+    if not put(points[rows], out):
+        require_finite(points)
+        raise Refusal("A point is too far from every class to be scored. Check its values.")
 
 
 def normalised(scores: Floats) -> Floats:
     """Posteriors from log joint probabilities of shape (k, n), which it overwrites."""
     scores -= scores.max(axis=0)
-    return _as_shares(scores)
-
-
-def _as_shares(scores: Floats) -> Floats:
-    """The same, where each point's highest score is 0 already."""
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=0)
     return scores

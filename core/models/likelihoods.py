@@ -1,8 +1,8 @@
 """What a fitted method must provide: an estimate of p(x | class) for each of k classes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,9 +18,6 @@ ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 Axes: TypeAlias = Sequence[Floats]
 # The two axes of a picture, shape (2, d). None stands for the first two features.
 Seen: TypeAlias = Floats | None
-# Puts g(x) = ln p(x | class) + ln P(class), less each point's highest, in an array (k, n).
-# Says whether every point could be scored.
-Scorer: TypeAlias = Callable[[Floats, Floats], bool]
 
 
 class Titles(NamedTuple):
@@ -52,13 +49,8 @@ class Likelihoods(ABC):
     def log_densities(self, points: Floats) -> Floats:
         """Shape (n, k), for points of shape (n, d). Each row may be off by a constant."""
 
-    def scorer(self, log_priors: Floats) -> Scorer:
-        return partial(self._put_scores, log_priors)
-
-    def _put_scores(self, log_priors: Floats, points: Floats, out: Floats) -> bool:
-        np.add(self.log_densities(points).T, log_priors[:, None], out=out)
-        out -= (highest := out.max(axis=0))
-        return bool(np.isfinite(highest).all())
+    def scorer(self, log_priors: Floats) -> "Scorer":
+        return Scorer(self, log_priors)
 
     @property
     def has_density(self) -> bool:
@@ -84,6 +76,26 @@ class Likelihoods(ABC):
     def outlines(self, seen: Seen = None) -> list[tuple[int, Floats]]:
         """Lines that show the fit itself, each with its class."""
         return []
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Each method fills `out`, of shape (k, n), and says whether every point could be scored."""
+
+    likelihoods: Likelihoods
+    log_priors: Floats
+
+    def put_scores(self, points: Floats, out: Floats) -> bool:
+        """g(x) = ln p(x | class) + ln P(class), less each point's highest."""
+        np.add(self.likelihoods.log_densities(points).T, self.log_priors[:, None], out=out)
+        out -= (highest := out.max(axis=0))
+        return bool(np.isfinite(highest).all())
+
+    def put_posteriors(self, points: Floats, out: Floats) -> bool:
+        is_scored = self.put_scores(points, out)
+        np.exp(out, out=out)
+        out /= out.sum(axis=0)
+        return is_scored
 
 
 def grid_points(axes: Axes) -> Floats:

@@ -257,3 +257,12 @@ def test_an_exact_tie_of_risks_goes_to_the_earlier_class(scale):
     for point in (18 * scale, 20 * scale):
         assert model.predict([point]).tolist() == [model.explain([point]).winner] == [0]
         assert not model.predict([point] * 300).any()
+
+
+@pytest.mark.parametrize("gap", [-45, -30, 30, 45])
+def test_posteriors_of_classes_that_lie_well_apart(gap):
+    """Leads on the first class lie on both sides of what an exponential can hold."""
+    y = np.arange(900) % 3
+    X = np.random.default_rng(0).normal(gap * (y == 1))[:, None]
+    model = fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), rtol=1e-8, atol=1e-300)

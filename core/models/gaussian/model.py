@@ -42,7 +42,7 @@ class Gaussians(Likelihoods):
 
     def scorer(self, log_priors: Floats) -> Scorer:
         deviations = standardise(self.covariances)[0]
-        return QuickScorer(self.forms, deviations, log_priors, super().scorer(log_priors))
+        return QuickScorer(self, log_priors, self.forms, deviations)
 
     def parameters(self) -> dict[str, Any]:
         return {"means": self.means.tolist(), "covariances": self.covariances.tolist()}

@@ -134,6 +134,12 @@ def test_a_long_preamble_does_not_hide_the_delimiter(lines, line, delimiter):
     assert data.X.tolist() == [row[1:] for row in PEOPLE * 9]
 
 
+@pytest.mark.parametrize("times", [3, 6, 13])
+def test_rows_that_alternate_with_comments(times):
+    rows = [line for row in [HEAD, *PEOPLE * times] for line in (["# next"], row)]
+    assert load(File("a.csv", text(rows, ";"))).X.tolist() == [row[1:] for row in PEOPLE * times]
+
+
 def test_small_whole_numbers_are_features():
     first, second = "1 0\n2 0\n1 1\n2 1\n3 1", "-1 0\n0 1\n-1 1\n-2 0\n0 0"
     assert load(File("w1.txt", first.encode()), File("w2.txt", second.encode())).classes == (

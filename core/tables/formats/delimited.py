@@ -24,6 +24,7 @@ SPACE = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", "、", SPACE)  # the earlier wins a tie
 MAX_LINE = 100_000
 HEAD_BYTES = 500_000
+RUN_LINES = 10  # typical lines are taken in runs, since rows may alternate with other lines
 
 _LINE_END = re.compile(r"\r\n?|\n")
 # Rows copied from source code: `[174, 77.9, 1],` or MATLAB's `174 77.9 1;`.
@@ -93,9 +94,11 @@ def _first_and_typical_lines(data: bytes) -> tuple[list[str], list[str]]:
     """The typical ones are spread out, so that a long preamble does not outnumber the rows."""
     lines = data[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).splitlines()
     filled = [*filter(None, lines)]
+    starts = range(0, len(filled), max(RUN_LINES * len(filled) // HEAD_ROWS, RUN_LINES))
+    typical = [line for start in starts for line in filled[start : start + RUN_LINES]]
     head, sample = (
         [line.decode("utf-8", "ignore")[:MAX_LINE] for line in part]
-        for part in (lines[:HEAD_ROWS], filled[:: max(-(-len(filled) // HEAD_ROWS), 1)])
+        for part in (lines[:HEAD_ROWS], typical[:HEAD_ROWS])
     )
     return head, sample
 

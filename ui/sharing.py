@@ -64,9 +64,16 @@ class _Run:
     paused: float = 0
 
     @property
+    def length(self) -> float:
+        """As a multiple of the longest quick run.
+
+        A click's callbacks and script share a new thread, whose clock stops as it waits.
+        """
+        return time.thread_time() / self.quick_seconds
+
+    @property
     def is_long(self) -> bool:
-        """A click's callbacks and script share a new thread, whose clock stops as it waits."""
-        return time.thread_time() > self.quick_seconds
+        return self.length > 1
 
 
 _runs: dict[int, _Run] = {}  # by thread
@@ -109,7 +116,8 @@ def has_quick_runs() -> bool:
 def give_way(seat: Seat | None = None) -> None:
     """Called between a job's steps. Once it is a long one, it waits for the quick runs.
 
-    A visitor with a large seat has only long jobs.
+    The longer it has run, the longer it waits, so that a click which is only just long ends soon.
+    A visitor with a large seat has only the longest jobs.
     """
     is_large = seat is not None and seat.size > LARGE_SEAT_BYTES
     run, start = _runs.get(threading.get_ident()), time.monotonic()
@@ -119,7 +127,8 @@ def give_way(seat: Seat | None = None) -> None:
         run.is_quick = False
         _turns.release()
     if start - run.resumed > SHORTEST_TURN:
-        while time.monotonic() < start + LONGEST_WAIT and has_quick_runs():
+        patience = LONGEST_WAIT if is_large else min(SHORTEST_TURN * run.length, LONGEST_WAIT)
+        while time.monotonic() < start + patience and has_quick_runs():
             time.sleep(0.005)
         run.resumed = run.paused = time.monotonic()
     elif start - run.paused > PAUSE_EVERY:

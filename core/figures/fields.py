@@ -55,12 +55,14 @@ def coded(logs: Floats, weights: Floats, fine: bool) -> Spec:
 
     Only the leader gets 0, so the codes never change a decision. Fine codes have 16 bits.
     """
-    behind = comparable(logs) + weights[..., None]
-    np.subtract(behind.max(axis=-2, keepdims=True), behind, out=behind)
-    top = 65535 if fine else 255
-    codes = np.log1p(behind.astype(np.float32) / np.float32(KNEE)) * (FINENESS * top / 255)
-    codes = np.minimum(np.maximum(codes.round(), behind > 0), top)
-    return scene.zipped(codes.astype("<u2" if fine else "u1"))
+    top, codes = (65535 if fine else 255), np.empty(logs.shape, "<u2" if fine else "u1")
+    weights = np.broadcast_to(weights, logs.shape[:-1])
+    for stop in np.ndindex(logs.shape[:-2]):  # one at a time stays in the CPU's cache
+        behind = comparable(logs[stop]) + weights[stop][:, None]
+        np.subtract(behind.max(axis=0), behind, out=behind)
+        exact = np.log1p(behind.astype(np.float32) / np.float32(KNEE)) * (FINENESS * top / 255)
+        codes[stop] = np.minimum(np.maximum(exact.round(), behind > 0), top)
+    return scene.zipped(codes)
 
 
 def field_values(logs: Floats, weights: Floats, nodes: Sequence[int], fine: bool) -> Spec:

@@ -112,7 +112,8 @@ def comparable(logs: Floats) -> Floats:
 
     Where every density is 0 they become equal, so that the priors decide.
     """
-    logs = np.where(np.isneginf(logs.max(axis=-2, keepdims=True)), 0, logs)
+    if (is_empty := logs.max(axis=-2, keepdims=True) == -np.inf).any():
+        logs = np.where(is_empty, 0, logs)
     return logs - handicaps(logs.shape[-2])[:, None]
 
 

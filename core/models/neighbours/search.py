@@ -130,7 +130,7 @@ class Search:
         last = np.arange(len(places))[:, None].repeat(len(points), axis=1)
         last[:-1][distances[1:] <= self.tied_with(distances[:-1])] = len(places) - 1
         last = np.minimum.accumulate(last[::-1])[::-1]
-        kth = np.array([np.count_nonzero(totals[: k + 1] < k, axis=0) for k in ks])
+        kth = np.array([(totals[: k + 1] < k).sum(axis=0, dtype=np.int32) for k in ks.tolist()])
         is_short = kth == len(places)
         kth = last[kth - is_short, points]
         reach = np.where(is_short, np.inf, distances[kth, points])

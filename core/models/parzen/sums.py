@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers, count_in_rows
+from ...base.arrays import Floats, Integers, as_floats, count_in_rows
 from ...base.cores import in_blocks
 from ...base.progress import each
 from ..likelihoods import Axes, grid_points, log_of
@@ -57,13 +57,14 @@ def _bells(squares: Floats, widths: Floats) -> Floats:
     nearest = squares.min(axis=1, keepdims=True)
     squares -= nearest
     heights = squares if len(widths) == 1 else np.empty_like(squares)
-    furthest, sums = squares.max(), []
-    for rate in -0.5 / widths**2:
+    furthest, ones = squares.max(), np.ones(squares.shape[1])
+    rates, sums = -0.5 / widths**2, np.empty((len(widths), len(squares)))
+    for rate, total in zip(rates, sums, strict=True):
         np.multiply(squares, rate, out=heights)
         if rate * furthest < NEGLIGIBLE:  # exp is many times slower where it underflows
             heights.clip(NEGLIGIBLE, 0, out=heights)
-        sums.append(np.log(np.exp(heights, out=heights).sum(axis=1)) + rate * nearest[:, 0])
-    return np.array(sums)
+        np.matmul(np.exp(heights, out=heights), ones, out=total)
+    return as_floats(np.log(sums) + rates[:, None] * nearest[:, 0])
 
 
 def _measure(

@@ -120,7 +120,7 @@ def test_even_reading_a_file_waits_for_a_quick_one(monkeypatch):
     order = []
 
     def long_job():
-        with sharing.running(quick_seconds=-1):
+        with sharing.running(quick_seconds=1e-9):
             len(open_study(csv_file([["class", "x"], *(["ab"[n % 2], n] for n in range(9))])).table)
             order.append("long")
 
@@ -146,6 +146,19 @@ def test_reading_a_file_stops_only_if_its_visitor_has_left(monkeypatch, has_left
         rows = len(open_study(file).table)
     assert rows == (None if has_left else 9)
     assert not sharing.has_quick_runs()
+
+
+@pytest.mark.parametrize(("used", "waited"), [(0.5, 0), (1.2, 0.06), (4, 0.2), (100, 0.5)])
+def test_a_job_gives_way_for_longer_the_longer_it_has_run(monkeypatch, used, waited):
+    sleeps = []
+    clock = SimpleNamespace(
+        thread_time=lambda: used, monotonic=lambda: 1 + sum(sleeps), sleep=sleeps.append
+    )
+    monkeypatch.setattr(sharing, "time", clock)
+    monkeypatch.setattr(sharing, "has_quick_runs", lambda: True)
+    with sharing.running(quick_seconds=1):
+        sharing.give_way()
+    assert sum(sleeps) == pytest.approx(waited, abs=0.006)
 
 
 def test_a_visitor_with_a_large_table_gives_up_their_turn():

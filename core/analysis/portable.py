@@ -13,7 +13,7 @@ from ..models.gaussian.model import Gaussians
 from ..models.likelihoods import log_of
 from ..models.logistic.learner import Linear
 from ..models.prepared import Combined, core_of
-from ..stats.losses import handicaps, regrets
+from ..stats.losses import regrets
 from .classification import Classification
 
 NO_CHANCE = -1e4  # stands for the logarithm of 0
@@ -63,7 +63,7 @@ def portable(result: Classification) -> Portable:
     for one in maps:
         if isinstance(one, Scaling | Projected):
             origin, turn = one.apply(origin), one.apply_to_steps(turn)
-    constants, slopes = model.log_priors - handicaps(count), np.zeros((count, len(numeric)))
+    constants, slopes = model.log_priors.copy(), np.zeros((count, len(numeric)))
     matrices, offsets = np.zeros((count, len(numeric), 0)), np.zeros((count, 0))
     match core_of(likelihoods):
         case Gaussians(forms=forms):

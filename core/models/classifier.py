@@ -109,7 +109,7 @@ class Classifier:
         merits = merits_of((likelihoods + self.log_priors)[:, None], self.losses)[:, 0]
         winner, runner_up = map(int, np.argsort(-merits, kind="stable")[:2])
         likelihood_term = float(likelihoods[winner] - likelihoods[runner_up])
-        likelihood_term = 0.0 if abs(likelihood_term) < 100 * TIE_BREAK else likelihood_term
+        likelihood_term = 0.0 if abs(likelihood_term) < TIE_BREAK else likelihood_term
         prior_term = float(self.log_priors[winner] - self.log_priors[runner_up])
         with np.errstate(divide="ignore", invalid="ignore"):
             share = self.priors[runner_up] / np.delete(self.priors, winner).sum()

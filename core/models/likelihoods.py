@@ -110,11 +110,12 @@ def grid_points(axes: Axes) -> Floats:
 def comparable(logs: Floats) -> Floats:
     """Log densities of shape (..., k, n) that may be 0 or tie, made ready for the priors.
 
-    Where every density is 0 they become equal, so that the priors decide.
+    Where every density is 0 they become equal, so that the priors decide. A tie leans to the
+    earlier class, so that the largest posterior is the decision, but too little to move a risk.
     """
     if (is_empty := logs.max(axis=-2, keepdims=True) == -np.inf).any():
         logs = np.where(is_empty, 0, logs)
-    return logs - handicaps(logs.shape[-2])[:, None]
+    return logs - handicaps(logs.shape[-2])[:, None] / 100
 
 
 def log_of(values: Floats | Integers) -> Floats:

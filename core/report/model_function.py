@@ -4,6 +4,7 @@ from pprint import pformat
 
 from ..analysis.portable import Portable
 from ..base.language import _
+from ..stats.losses import TIE_BREAK
 from .script import SEAL
 from .seal import sealed
 
@@ -45,10 +46,13 @@ def as_function(model: Portable) -> bytes:
         "posteriors = np.exp(scores - scores.max(axis=1, keepdims=True))",
         "posteriors /= posteriors.sum(axis=1, keepdims=True)",
     ]
-    best = "posteriors.argmax(axis=1)"
-    if model.regrets is not None:
-        arrays["LOSSES"], best = model.regrets, "(posteriors @ LOSSES.T).argmin(axis=1)"
-    steps.append(f"return [CLASSES[index] for index in {best}], posteriors")
+    if model.regrets is None:
+        steps.append(f"is_best = scores >= scores.max(axis=1, keepdims=True) - {TIE_BREAK}")
+    else:
+        arrays["LOSSES"] = model.regrets
+        steps.append("risks = posteriors @ LOSSES.T")
+        steps.append(f"is_best = risks <= risks.min(axis=1, keepdims=True) * (1 + {TIE_BREAK})")
+    steps.append("return [CLASSES[index] for index in is_best.argmax(axis=1)], posteriors")
 
     lines = [
         f"{name} = {pformat(table, width=100, sort_dicts=False)}" for name, table in tables.items()

@@ -13,6 +13,7 @@ from openpyxl.utils import quote_sheetname
 from ..analysis.portable import Portable
 from ..base.display import text_width
 from ..base.language import _
+from ..stats.losses import TIE_BREAK
 from ..work.settings import Point
 
 READY_ROWS = 200
@@ -124,11 +125,12 @@ def _formulas(model: Portable, tables: _Tables) -> list[str]:
         f"EXP({letter(starts[2] + c)}#-MAX({scores}))/SUMPRODUCT(EXP({scores}-MAX({scores})))"
         for c in range(count)
     ]
-    best, losses = f"MATCH(MAX({scores}),{scores},0)", []
+    is_best, losses = f"{scores}>=MAX({scores})-{TIE_BREAK:.0E}", []
     if model.regrets is not None:
         table = tables.add(_("Losses"), model.regrets.tolist())
         losses = [f"SUMPRODUCT({posteriors},INDEX({table},{c + 1},0))" for c in range(count)]
-        best = f"MATCH(MIN({risks}),{risks},0)"
+        is_best = f"{risks}<=MIN({risks})*(1+{TIE_BREAK:.0E})"
+    best = f"SUMPRODUCT(MATCH(1,--({is_best}),0))"  # SUMPRODUCT compares cell by cell
     checks = [
         f'${letter(j + 1)}#<>""' if j in model.levels else f"ISNUMBER(${letter(j + 1)}#)"
         for j in range(size)

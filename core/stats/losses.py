@@ -11,7 +11,7 @@ from ..base.language import Refusal
 LARGEST_LOSS = 1e12
 # Counts and round values often tie, and rounding must not pick the winner. So each class loses this
 # much on the one before it, which gives a tie to the earlier class and is far too little to show.
-TIE_BREAK = 1e-12
+TIE_BREAK = 1e-10
 
 
 def checked_losses(given: ArrayLike, classes: Sequence[object]) -> Floats:

@@ -266,3 +266,15 @@ def test_posteriors_of_classes_that_lie_well_apart(gap):
     X = np.random.default_rng(0).normal(gap * (y == 1))[:, None]
     model = fit(X, y)
     np.testing.assert_allclose(model.predict_proba(X), by_scipy(model, X), rtol=1e-8, atol=1e-300)
+
+
+def test_a_tie_on_decimal_data_goes_to_the_earlier_class():
+    for start in range(100, 200):
+        X = (start + np.array([0, 1, 2, 20, 21, 22])) / 100
+        assert fit(X, [*"aaabbb"]).predict([(start + 11) / 100]).tolist() == ["a"]
+
+
+def test_a_tie_of_risks_among_counted_classes_goes_to_the_earlier_class():
+    model = fit([["sun"], ["rain"]] * 4, [*"aabbccdd"])
+    losses = [[0, 9, 1, 1], [1, 0, 1, 9], [9, 9, 0, 9], [9, 9, 9, 0]]  # two rows sum to 11
+    assert model.with_losses(losses).predict([["sun"]]).tolist() == ["a"]

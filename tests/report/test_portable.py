@@ -1,5 +1,7 @@
 """The workbook, recalculated by LibreOffice, and the function, run by itself, equal the page."""
 
+from itertools import product
+
 import numpy as np
 import openpyxl
 import pytest
@@ -21,6 +23,9 @@ WORDS = csv_file(
         for row in outings()
     ]
 )
+# In these two, classes tie.
+EVEN = open_study(csv_file([["sky", "class"], *product(("sun", "rain"), "abc")]), label="class")
+HEIGHTS = (1.61, 1.62, 1.63, 1.63, 1.62, 1.61)
 STUDIES = [
     SURVEY.changed(bayesian=True, rule="hold"),
     SURVEY.changed(features=("3",), method="logistic", log=("身高(cm)",)),
@@ -32,6 +37,8 @@ STUDIES = [
         method="logistic", project="pca", scale="standard", log=("proline",), priors="equal"
     ),
     open_study(WORDS, alpha=0.5),
+    EVEN.changed(rule="risk", losses={("c", "a"): 5, ("c", "b"): 5, ("a", "b"): 3, ("b", "c"): 3}),
+    open_study(csv_file([["x", "class"], *zip(HEIGHTS, "aaabbb", strict=True)])),
 ]
 
 

@@ -59,7 +59,7 @@ const STYLES = {
   },
   signed(value) {
     const size = Math.abs(value);
-    return (value < 0 ? "−" : "+") + (size > 1e299 ? "∞" : size < 1e6 ? size.toFixed(3) : size.toExponential(2));
+    return (value < -1e-9 ? "−" : "+") + (size > 1e299 ? "∞" : size < 1e6 ? size.toFixed(3) : size.toExponential(2));
   },
 };
 

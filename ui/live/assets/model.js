@@ -45,7 +45,7 @@ export function writeMerits(merits, scores, at, count, regrets) {
   }
 }
 
-const TIE_BREAK = 1e-12; // as in core/stats/losses.py: a tie goes to the earlier class
+const TIE_BREAK = 1e-10; // as in core/stats/losses.py: a tie goes to the earlier class
 
 export function highest(values, at, count) {
   let found = 0;

@@ -94,7 +94,8 @@ def _opened(files: Sequence[File], settings: Settings) -> list[Opened]:
         return name
 
     def opened(code_page: str | None) -> list[Opened]:
-        return [Opened(file.name, read_grids(file, code_page)) for file in files]
+        options = code_page, settings.reading.header_row
+        return [Opened(file.name, read_grids(file, *options)) for file in files]
 
     renamed(settings, note, note)
     tries = []

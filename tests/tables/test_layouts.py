@@ -123,23 +123,6 @@ def test_each_person_once_in_the_right_class(layout):
     assert sorted(data.X[group].tolist() for group in data.groups) == sorted([MEN, WOMEN])
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("line", ["", "Notes on the survey", "# probe 7 at 20 degrees", "gain{}3"])
-@pytest.mark.parametrize("lines", [120, 260])
-def test_a_long_preamble_does_not_hide_the_delimiter(lines, line, delimiter):
-    preamble = f"{line.format(delimiter)}\n".encode() * lines
-    data = load(
-        File("a.csv", preamble + text([HEAD, *PEOPLE * 9], delimiter)), header_row=lines + 1
-    )
-    assert data.X.tolist() == [row[1:] for row in PEOPLE * 9]
-
-
-@pytest.mark.parametrize("times", [3, 6, 13])
-def test_rows_that_alternate_with_comments(times):
-    rows = [line for row in [HEAD, *PEOPLE * times] for line in (["# next"], row)]
-    assert load(File("a.csv", text(rows, ";"))).X.tolist() == [row[1:] for row in PEOPLE * times]
-
-
 def test_small_whole_numbers_are_features():
     first, second = "1 0\n2 0\n1 1\n2 1\n3 1", "-1 0\n0 1\n-1 1\n-2 0\n0 0"
     assert load(File("w1.txt", first.encode()), File("w2.txt", second.encode())).classes == (

@@ -33,7 +33,8 @@ def read_category(
     counts = np.bincount(index[rows], minlength=len(texts))
     keys = class_keys(texts, counts)
     gaps = dict.fromkeys(MISSING - ({"-"} if "+" in keys else set()), Reason.BLANK)
-    gaps |= {k: Reason.CODE for k in keys if (n := read_number(k)) and is_missing_code(n.point)}
+    numbers = {key: n.point for key in keys if (n := read_number(key)) and not n.unit}
+    gaps |= {key: Reason.CODE for key, number in numbers.items() if is_missing_code(number)}
     gaps |= {"": Reason.BLANK, class_key(UNSTORED): Reason.UNSTORED}
     gaps |= dict.fromkeys(map(class_key, column.missing), Reason.DECLARED)
     gaps |= dict.fromkeys(map(class_key, missing), Reason.NAMED)
@@ -41,7 +42,7 @@ def read_category(
     names: dict[str, str] = {}
     for place in np.argsort(-counts, kind="stable"):  # the commonest spelling names the level
         if (key := keys[place]) not in gaps and (counts[place] or trained):
-            own = key if read_number(key) else bare(visible(texts[place]))
+            own = key if key in numbers else bare(visible(texts[place]))
             names.setdefault(key, column.legend.get(key, own))
     if trained:
         levels, known = trained.levels, trained.places

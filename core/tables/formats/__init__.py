@@ -4,6 +4,7 @@ Each reader imports its library only when it is called.
 """
 
 import re
+from functools import partial
 
 from ...base.language import Refusal
 from ..limits import check_file_size
@@ -27,7 +28,9 @@ _READERS = {
 }
 
 
-def read_grids(file: File, encoding: str | None = None) -> list[Grid]:
+def read_grids(
+    file: File, encoding: str | None = None, header_row: int | None = None
+) -> list[Grid]:
     """One Grid for each visible sheet. `encoding` names the code page of text that has one."""
     check_file_size(file.name, len(file.data))
     if file.is_saved_work:
@@ -38,7 +41,7 @@ def read_grids(file: File, encoding: str | None = None) -> list[Grid]:
         )
     reader = next(
         (read for start, read in _READERS.items() if re.match(start, file.data, re.DOTALL)),
-        read_text,
+        partial(read_text, header_row=header_row),
     )
     with parsing(file.name):
         return reader(file, encoding)

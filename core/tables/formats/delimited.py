@@ -1,9 +1,6 @@
 """Delimited text -> Grid: commas, tabs, semicolons or runs of white space."""
 
-import codecs
-import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,39 +9,35 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...base.language import Refusal
-from ...base.progress import each
 from ..cells import Cells
 from ..limits import HEAD_ROWS, MAX_ROWS, MEGABYTE, check_sheet, limits
 from ..numbers import is_number
 from ..vocabulary import HEADING_GAP
+from .delimiters import DELIMITERS, MAX_LINE, SPACE, best_cut, single_spaced, split
 from .grid import Grid
 from .text_cells import cells_of_chunks, chunk_of
 
-SPACE = " "
-DELIMITERS = ("\t", ";", "|", ",", "，", "、", SPACE)  # the earlier wins a tie
-MAX_LINE = 100_000
 HEAD_BYTES = 500_000
-RUN_LINES = 10  # typical lines are taken in runs, since rows may alternate with other lines
 
 _LINE_END = re.compile(r"\r\n?|\n")
 # Rows copied from source code: `[174, 77.9, 1],` or MATLAB's `174 77.9 1;`.
 _SOURCE_ROW = re.compile(r"\s*[\[(]+[^\[\]()]*,[^\[\]()]*[\])]+,?\s*|[^;]*\d[ ,\t]+[^;]*;\s*")
 _SOURCE_MARKS = re.compile(rb"(?m)^[^=\n]*=|[,;]+(?=[ \t\r]*$)|[\[\]();]")
-_RUN_TOGETHER = re.compile(r"[\d.,]+[\s;|]+[\d.,;|\s]+|.*[,;]")
 
 
-def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
-    """`data` is UTF-8. The delimiter is found, unless it is `known`."""
-    head, sample = _first_and_typical_lines(data)
+def read_delimited(file: str, data: bytes, known: str = "", header_row: int | None = None) -> Grid:
+    """`data` is UTF-8. The delimiter is found, from the `header_row` on, unless it is `known`."""
+    start = data[:HEAD_BYTES].decode("utf-8-sig", "ignore")
+    head = _first_lines(start)
+    table_start = _LINE_END.split(f"\n{start}", header_row or 1)[-1].lstrip("\r\n")
+    sample = [*filter(None, _first_lines(table_start))]
     if not known and 2 * sum(bool(_SOURCE_ROW.fullmatch(line)) for line in sample) > len(sample):
-        return read_delimited(file, _SOURCE_MARKS.sub(b"", data))
-    _, delimiter, width = max(
-        (_fit(sample, delimiter) for delimiter in each(known or DELIMITERS)), key=lambda fit: fit[0]
-    )
+        return read_delimited(file, _SOURCE_MARKS.sub(b"", data), header_row=header_row)
+    delimiter, width, headings, _votes = best_cut(sample, known or DELIMITERS)
     if not delimiter.isascii():
         data, delimiter = data.replace(delimiter.encode(), b","), ","
     if delimiter == SPACE:
-        data = _single_spaced(data.decode("utf-8-sig")).encode()
+        data = single_spaced(data.decode("utf-8-sig")).encode()
 
     lines = _count_lines(data)
     is_past = lines > MAX_ROWS or lines * width > limits.cells
@@ -55,7 +48,7 @@ def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
     for index, line in ragged.items():
         if delimiter == SPACE and index < len(head) and '"' not in line:
             line = head[index]  # its spacing may still show where the cells end
-        rows[index], sure = _refit(line, delimiter, width)
+        rows[index], sure = _refit(line, delimiter, width, headings)
         if not sure:
             misaligned.append(index)
     height = table.num_rows + len(rows)
@@ -90,17 +83,8 @@ def read_delimited(file: str, data: bytes, known: str = "") -> Grid:
     )
 
 
-def _first_and_typical_lines(data: bytes) -> tuple[list[str], list[str]]:
-    """The typical ones are spread out, so that a long preamble does not outnumber the rows."""
-    lines = data[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).splitlines()
-    filled = [*filter(None, lines)]
-    starts = range(0, len(filled), max(RUN_LINES * len(filled) // HEAD_ROWS, RUN_LINES))
-    typical = [line for start in starts for line in filled[start : start + RUN_LINES]]
-    head, sample = (
-        [line.decode("utf-8", "ignore")[:MAX_LINE] for line in part]
-        for part in (lines[:HEAD_ROWS], typical[:HEAD_ROWS])
-    )
-    return head, sample
+def _first_lines(start: str) -> list[str]:
+    return [line[:MAX_LINE] for line in _LINE_END.split(start, HEAD_ROWS)[:HEAD_ROWS]]
 
 
 def _spare_lines(head: Sequence[str], data: bytes, delimiter: str) -> int:
@@ -108,7 +92,7 @@ def _spare_lines(head: Sequence[str], data: bytes, delimiter: str) -> int:
     tail = _LINE_END.split(data[-2000:].decode("utf-8", "ignore"))[1:-1]
 
     def numbers(line: str) -> int:
-        return sum(map(is_number, _split(line, delimiter)[:5]))
+        return sum(map(is_number, split(line, delimiter)[:5]))
 
     usual = numbers(head[len(head) // 2])
     return max(sum(numbers(line) < usual for line in (*head, *tail)), 1)
@@ -119,42 +103,6 @@ def _count_lines(data: bytes) -> int:
     blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // 200_000 + 1)
     ends = [end for end in b"\n\r" if end in data]
     return max((sum(int(np.count_nonzero(b == end)) for b in blocks) for end in ends), default=1)
-
-
-def _single_spaced(text: str) -> str:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    for space in "\t\xa0\u3000":
-        text = text.replace(space, SPACE)
-    while "  " in text:
-        text = text.replace("  ", SPACE)
-    return text.replace(" \n", "\n").replace("\n ", "\n").strip(SPACE)
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    line = _single_spaced(line) if delimiter == SPACE else line
-    if '"' not in line or len(line) > MAX_LINE:
-        return line.split(delimiter)
-    return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True))
-
-
-def _fit(lines: Sequence[str], delimiter: str) -> tuple[float, str, int]:
-    """How many lines a delimiter cuts into equally many sensible cells, and how many cells."""
-    rows = [_split(line, delimiter) for line in lines if delimiter == SPACE or delimiter in line]
-    widths = Counter(
-        len(row)
-        for row in rows
-        if len(row) > 1
-        and any(map(is_number, row))
-        and not any(_RUN_TOGETHER.fullmatch(cell.strip()) and not is_number(cell) for cell in row)
-    )
-    if not widths:  # a single column, or a table without numbers
-        return (
-            0 if delimiter == SPACE else len(rows) / (HEAD_ROWS + 1),
-            delimiter,
-            len(rows[0]) if rows else 1,
-        )
-    width, count = widths.most_common(1)[0]
-    return count, delimiter, width
 
 
 def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int, str]]:
@@ -188,9 +136,9 @@ def _parse(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[int,
     return table, ragged
 
 
-def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
+def _refit(line: str, delimiter: str, width: int, headings: int) -> tuple[list[str], bool]:
     """The cells of a row with too few or too many, and whether each is surely in its column."""
-    cells = _split(line, delimiter)
+    cells = split(line, delimiter)
     if delimiter in ("\t", SPACE) and (len(cells) < width or delimiter == SPACE):
         unmarked = line.strip().lstrip("#%").strip()
         heading = not any(map(is_number, cells))
@@ -199,10 +147,12 @@ def _refit(line: str, delimiter: str, width: int) -> tuple[list[str], bool]:
         for gap in gaps:
             if len(other := re.split(gap, unmarked if heading else line.strip())) == width:
                 return [cell.strip('"') for cell in other], True
-    if delimiter == "," and len(mended := _split(line.replace("，", ","), ",")) == width:
+    if delimiter == "," and len(mended := split(line.replace("，", ","), ",")) == width:
         return mended, True
     if len(cells) < width:
         return cells, delimiter != SPACE
+    if len(cells) <= headings and delimiter != SPACE:  # the other rows omit their empty ends
+        return cells, True
     shifted = any(map(is_number, cells[width:])) or (
         delimiter == SPACE and not is_number(cells[width - 1])
     )

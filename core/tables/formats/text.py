@@ -16,7 +16,7 @@ _START_BYTES = 200_000  # enough to tell the format
 _ARFF = re.compile(r"(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
 
 
-def read_text(file: File, code_page: str | None) -> list[Grid]:
+def read_text(file: File, code_page: str | None, header_row: int | None = None) -> list[Grid]:
     data, encoding = as_utf_8(file, code_page)
     start = data[:_START_BYTES].decode("utf-8", "ignore")
     if start.startswith(_DOCUMENTS):
@@ -34,7 +34,7 @@ def read_text(file: File, code_page: str | None) -> list[Grid]:
     else:
         from .delimited import read_delimited
 
-        grids = [read_delimited(file.name, data)]
+        grids = [read_delimited(file.name, data, header_row=header_row)]
     return [replace(grid, encoding=encoding) for grid in grids]
 
 

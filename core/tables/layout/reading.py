@@ -46,7 +46,8 @@ class Opened(NamedTuple):
 
 def read_table(files: Sequence[File], reading: Reading) -> Table:
     distinct = [file for place, file in enumerate(files) if file not in files[:place]]
-    return table_of([Opened(f.name, read_grids(f, reading.encoding)) for f in distinct], reading)
+    options = reading.encoding, reading.header_row
+    return table_of([Opened(f.name, read_grids(f, *options)) for f in distinct], reading)
 
 
 def read_like(files: Sequence[File], other: Table, reading: Reading) -> Table:

@@ -10,18 +10,33 @@ import numpy as np
 from ..base.arrays import Integers
 from .cells import NUMBER, Cells, number_text
 from .limits import MAX_CLASSES
-from .numbers import read_number
-from .vocabulary import CLASS_TERMS, FEMALE, MALE, fold, term_of
+from .numbers import is_missing_code, read_number
+from .vocabulary import CLASS_TERMS, FEMALE, MALE, fold, term_of, visible
 
 # Past this many spellings a column is surely no class column, and none of them is examined.
 MAX_SPELLINGS = 5000
 RARE = 10  # a spelling that is this many times rarer than another of its label is a slip
 
 
+def number_in(label: str) -> float | None:
+    """None unless the label is a number and no more, as `1st class` and `30 to 40` are not."""
+    written = read_number(label)
+    return written.value("point") + 0 if written and not written.unit else None
+
+
+def name_of(key: str, spelling: str) -> str:
+    """What a class or a level is called, from its key and its commonest spelling."""
+    return bare(visible(spelling)) if number_in(key) is None else key
+
+
+def is_code_for_missing(key: str) -> bool:
+    return is_missing_code(number_in(key) or 0)
+
+
 def class_key(label: str) -> str:
     """What the spellings of one class share: `M`, `male` and ` 男 ` all give `male`."""
-    if (written := read_number(label)) and not written.unit:
-        return number_text(written.value("point") + 0)
+    if (number := number_in(label)) is not None:
+        return number_text(number)
     if term := term_of(bare(label), (MALE, FEMALE)):
         return term.english
     return re.sub(r"(?<!\d) | (?!\d)", "", bare(fold(label)))

@@ -179,7 +179,10 @@ def _with_guesses(settings: Settings, table: Table) -> Settings:
 
 
 def _with_classes(settings: Settings, table: Table) -> Settings:
-    """NA was never a class beside two others, -999 always was, and 1.1 and 1.10 were one class."""
+    """NA was never a class beside two others, -999 always was, and 1.1 and 1.10 were one class.
+
+    A label that begins with a digit lost its spaces and capitals.
+    """
     if settings.label is None:
         return settings
     labels = Labelled(table, settings.label, Cleaning()).labels
@@ -190,7 +193,7 @@ def _with_classes(settings: Settings, table: Table) -> Settings:
     for key, group in groups.items():
         if key in MISSING and len(groups.keys() - MISSING) >= 2:
             renames |= dict.fromkeys(group)
-        elif len(group) > 1:
+        else:
             old = key if read_number(key) else group[0]
             name = renames.pop(old, old)
             renames |= {label: name for label in group if label != name}

@@ -194,3 +194,9 @@ def test_a_long_column_with_evenly_placed_wild_values():
     values = np.random.default_rng(0).normal(0, 0.001, 100_000)
     values[::100] = np.linspace(-50, 50, 1000).round(-1)  # all that a quick look sees
     assert np.count_nonzero(wild(values)) == np.count_nonzero(np.abs(values) > 1)
+
+
+def test_a_label_that_begins_with_a_number_is_kept_as_it_is_written():
+    labels = ("1st Class", "30 to 40", "999 or more")
+    rows = [[label, n + len(label)] for label in labels for n in range(3)]
+    assert load(csv_file([["class", "x"], *rows])).classes == labels

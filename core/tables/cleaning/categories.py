@@ -10,10 +10,16 @@ from ...base.arrays import Flags, Floats
 from ...stats.levels import require_few_levels
 from ..cells import UNSTORED
 from ..layout.column import Column
-from ..numbers import is_missing_code, read_number
 from ..reasons import Reason
-from ..spelling import MAX_SPELLINGS, bare, class_key, class_keys, spellings
-from ..vocabulary import MISSING, visible
+from ..spelling import (
+    MAX_SPELLINGS,
+    class_key,
+    class_keys,
+    is_code_for_missing,
+    name_of,
+    spellings,
+)
+from ..vocabulary import MISSING
 
 
 class Category(NamedTuple):
@@ -33,8 +39,7 @@ def read_category(
     counts = np.bincount(index[rows], minlength=len(texts))
     keys = class_keys(texts, counts)
     gaps = dict.fromkeys(MISSING - ({"-"} if "+" in keys else set()), Reason.BLANK)
-    numbers = {key: n.point for key in keys if (n := read_number(key)) and not n.unit}
-    gaps |= {key: Reason.CODE for key, number in numbers.items() if is_missing_code(number)}
+    gaps |= dict.fromkeys(filter(is_code_for_missing, keys), Reason.CODE)
     gaps |= {"": Reason.BLANK, class_key(UNSTORED): Reason.UNSTORED}
     gaps |= dict.fromkeys(map(class_key, column.missing), Reason.DECLARED)
     gaps |= dict.fromkeys(map(class_key, missing), Reason.NAMED)
@@ -42,8 +47,7 @@ def read_category(
     names: dict[str, str] = {}
     for place in np.argsort(-counts, kind="stable"):  # the commonest spelling names the level
         if (key := keys[place]) not in gaps and (counts[place] or trained):
-            own = key if key in numbers else bare(visible(texts[place]))
-            names.setdefault(key, column.legend.get(key, own))
+            names.setdefault(key, column.legend.get(key, name_of(key, texts[place])))
     if trained:
         levels, known = trained.levels, trained.places
         places = {

@@ -13,10 +13,17 @@ from ..cells import UNSTORED, tallied
 from ..layout.column import Column
 from ..layout.roles import are_answers
 from ..limits import MAX_CLASSES
-from ..numbers import is_missing_code, read_number
+from ..numbers import read_number
 from ..reasons import Reason
-from ..spelling import MAX_SPELLINGS, bare, class_key, class_keys, spellings
-from ..vocabulary import FEMALE, MALE, MISSING, visible
+from ..spelling import (
+    MAX_SPELLINGS,
+    class_key,
+    class_keys,
+    is_code_for_missing,
+    name_of,
+    spellings,
+)
+from ..vocabulary import FEMALE, MALE, MISSING
 
 
 class Labels(NamedTuple):
@@ -89,7 +96,7 @@ def _name_spellings(
     sizes: Counter[str] = Counter()
     for position in np.argsort(-counts, kind="stable"):  # the commonest spelling names the class
         key = keys[position]
-        names.setdefault(key, key if read_number(key) else bare(visible(texts[position])))
+        names.setdefault(key, name_of(key, texts[position]))
         sizes[key] += int(counts[position])
     reasons = {"": Reason.BLANK_LABEL, class_key(UNSTORED): Reason.UNSTORED}
     reasons |= dict.fromkeys(map(class_key, column.missing), Reason.DECLARED)
@@ -109,7 +116,7 @@ def _name_spellings(
 
 def _gaps(names: Mapping[str, str], sizes: Counter[str], rules: LabelRules) -> set[str]:
     """The keys of the labels that stand for no class."""
-    codes = {key for key in names if (n := read_number(key)) and is_missing_code(n.point)}
+    codes = set(filter(is_code_for_missing, names))
     gaps = (MISSING | codes) & names.keys()
     others = [key for key in names if key not in gaps and sizes[key] > 1]
     if rules.known is not None:

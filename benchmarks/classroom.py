@@ -11,8 +11,6 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import chain
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -37,7 +35,7 @@ from core.work.study import Study
 from core.work.work import Work
 from harness import Address, serve
 
-Actions: TypeAlias = Sequence[Callable[[], Awaitable[float]]]
+type Actions = Sequence[Callable[[], Awaitable[float]]]
 
 VISITORS = 40
 PAUSE = 5  # seconds between one visitor's actions
@@ -94,7 +92,7 @@ def lesson(visitor: Visitor, file: tuple[str, bytes]) -> Actions:
     pages = [partial(visit, page) for page in ("features", "compare", "report", "", "sandbox")]
     parts: list[Actions] = [gaussian, others, errors, pages]
     random.Random(visitor.number).shuffle(parts)
-    return [partial(visitor.upload, *file), *chain.from_iterable(parts)]
+    return [partial(visitor.upload, *file), *(*part for part in parts)]
 
 
 async def attend(

@@ -4,7 +4,6 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
@@ -79,7 +78,7 @@ def main() -> None:
         partial(tune, X, y, method="knn", k=range(1, 52)),
         partial(refits, KNeighborsClassifier()),
     )
-    peer = LogisticRegression(C=np.inf)
+    peer = LogisticRegression(alpha=0)
     left_out = partial(leave_one_out, X, y, method="logistic")
     compare("Logistic `leave_one_out`, 1,000 × 2", left_out, partial(refits, peer))
     for rows, features in ((1000, 2), (100_000, 10)):

@@ -25,7 +25,7 @@ class Visitor:
         self.http = requests.Session()
         self.http.trust_env = False
 
-    async def __aenter__(self) -> "Visitor":
+    async def __aenter__(self) -> Visitor:
         await asyncio.to_thread(self.http.get, f"{self.address}/_stcore/health")
         stream = f"{self.address.replace('http', 'ws')}/_stcore/stream"
         protocols = [Subprotocol("streamlit")]

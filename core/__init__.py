@@ -1,59 +1,29 @@
 """BayesLab's library: everything that runs without a browser."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from .analysis.classification import classify
-    from .analysis.comparison import compare
-    from .analysis.discriminant import fisher_lines, projection
-    from .analysis.estimation import estimate
-    from .analysis.evaluation import overview, roc_curve
-    from .analysis.normality import check_normality
-    from .analysis.sweeps import tuning
-    from .analysis.training_size import all_curves
-    from .base.language import Refusal
-    from .models.classifier import Classifier
-    from .models.estimator import BayesClassifier
-    from .models.gaussian.given import from_parameters
-    from .models.gaussian.model import Model
-    from .models.gaussian.theory import bayes_error
-    from .models.library import fit, leave_one_out, project, tune
-    from .tables.cleaning.dataset import Dataset
-    from .tables.cleaning.labelled import Cleaning
-    from .tables.layout.reading import Reading
-    from .teach.files import lab_files
-    from .teach.marking import mark
-    from .teach.setting import Plan, assign
-    from .work.opening import load, open_study
-    from .work.settings import Belief, Lab, Rival
-
-# Each name is imported when it is first asked for, so that the command starts at once.
-_HOMES = {
-    ".analysis.classification": "classify",
-    ".analysis.comparison": "compare",
-    ".analysis.discriminant": "fisher_lines projection",
-    ".analysis.estimation": "estimate",
-    ".analysis.evaluation": "overview roc_curve",
-    ".analysis.normality": "check_normality",
-    ".analysis.sweeps": "tuning",
-    ".analysis.training_size": "all_curves",
-    ".base.language": "Refusal",
-    ".models.classifier": "Classifier",
-    ".models.estimator": "BayesClassifier",
-    ".models.gaussian.given": "from_parameters",
-    ".models.gaussian.model": "Model",
-    ".models.gaussian.theory": "bayes_error",
-    ".models.library": "fit leave_one_out project tune",
-    ".tables.cleaning.dataset": "Dataset",
-    ".tables.cleaning.labelled": "Cleaning",
-    ".tables.layout.reading": "Reading",
-    ".teach.files": "lab_files",
-    ".teach.marking": "mark",
-    ".teach.setting": "Plan assign",
-    ".work.opening": "load open_study",
-    ".work.settings": "Belief Lab Rival",
-}
+# Each name is imported when it is first used, so that the command starts at once.
+lazy from .analysis.classification import classify
+lazy from .analysis.comparison import compare
+lazy from .analysis.discriminant import fisher_lines, projection
+lazy from .analysis.estimation import estimate
+lazy from .analysis.evaluation import overview, roc_curve
+lazy from .analysis.normality import check_normality
+lazy from .analysis.sweeps import tuning
+lazy from .analysis.training_size import all_curves
+lazy from .base.language import Refusal
+lazy from .models.classifier import Classifier
+lazy from .models.estimator import BayesClassifier
+lazy from .models.gaussian.given import from_parameters
+lazy from .models.gaussian.model import Model
+lazy from .models.gaussian.theory import bayes_error
+lazy from .models.library import fit, leave_one_out, project, tune
+lazy from .tables.cleaning.dataset import Dataset
+lazy from .tables.cleaning.labelled import Cleaning
+lazy from .tables.layout.reading import Reading
+lazy from .teach.files import lab_files
+lazy from .teach.marking import mark
+lazy from .teach.setting import Plan, assign
+lazy from .work.opening import load, open_study
+lazy from .work.settings import Belief, Lab, Rival
 
 __all__ = [
     "BayesClassifier",
@@ -89,14 +59,3 @@ __all__ = [
     "tune",
     "tuning",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            return globals().setdefault(name, getattr(import_module(home, __name__), name))
-    raise AttributeError(name)
-
-
-def __dir__() -> list[str]:
-    return [*__all__]

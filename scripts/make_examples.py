@@ -58,7 +58,7 @@ def simulate_survey() -> list[list[object]]:
         correlations[np.triu_indices(5, 1)] = upper
         factor = np.linalg.cholesky(correlations + np.triu(correlations, 1).T)
         values = np.array(means) + np.array(deviations) * (factor @ random.standard_normal(5))
-        rows.append([number, sex, *map(round, values.tolist(), DECIMALS)])
+        rows.append([number, sex, *map(round, values.tolist(), DECIMALS, strict=True)])
     for row, column, cell in SLIPS:
         rows[row - 1][column] = cell
     return rows

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any
 
 import streamlit as st
+lazy from pandas import DataFrame
 
 from core.base.language import Refusal, Text, _, language
 from core.base.progress import listening
@@ -20,13 +21,8 @@ from .session import Session
 from .sharing import give_way
 from .text import markdown
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Value = TypeVar("Value")
-
 PROGRESS_AFTER = 0.3  # seconds
-Edits: TypeAlias = dict[int, dict[str, Any]]  # new values by row and column
+type Edits = dict[int, dict[str, Any]]  # new values by row and column
 
 DECIMAL_MARKS: dict[Mark, Text] = {
     "point": Text("Point, as in 1,234.5"),
@@ -43,7 +39,7 @@ ENCODINGS = {
 }
 
 
-def translated(callback: Callable[[], Value]) -> Callable[[], Value]:
+def translated[Value](callback: Callable[[], Value]) -> Callable[[], Value]:
     """Streamlit runs callbacks where the visitor's language is not yet set."""
     chosen, own = language.get(), own_names.get()
 
@@ -69,7 +65,7 @@ def while_current(name: str, callback: Callable[[], None]) -> Callable[[], None]
     return lambda: callback() if current_key(name) == key else None
 
 
-def bound(
+def bound[Value](
     widget: Callable[..., object],
     label: str,
     key: str,
@@ -87,7 +83,7 @@ def bound(
     widget(label, key=key, on_change=while_current(name, lambda: on_change(state[key])), **options)
 
 
-def select(
+def select[Value](
     label: str,
     key: str,
     value: Value | None,
@@ -104,7 +100,7 @@ def select(
     bound(st.selectbox, label, key, value, chosen, **({"placeholder": _("Choose")} | options))
 
 
-def several(
+def several[Value](
     label: str,
     key: str,
     chosen: list[Value],
@@ -117,7 +113,7 @@ def several(
 
 
 def editor(
-    frame: "DataFrame",
+    frame: DataFrame,
     name: str,
     on_edit: Callable[[Edits], None],
     **options: Any,

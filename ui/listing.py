@@ -19,7 +19,7 @@ def listing(
     places = []
     with st.container(key=f"listing_{key}", gap=None):
         for cells in (header, *rows):
-            spans = "".join(map(_span, header, cells))
+            spans = "".join(map(_span, header, cells, strict=True))
             kind = "bl-cells bl-headings" if cells is header else "bl-cells"
             with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
                 st.html(f'<div class="{kind}" style="--bl-columns: {columns}">{spans}</div>')

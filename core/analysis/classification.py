@@ -1,7 +1,7 @@
 """Study -> the classifier on the chosen features."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Integers
 from ..base.display import digits_for, number
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from ..models.classifier import Classifier
 from ..models.gaussian.bayesian import MeanPosterior, MeanPriors
 from ..models.gaussian.learner import Gaussian
@@ -83,7 +82,7 @@ class Classification:
     def is_logged(self, column: int) -> bool:
         return self.data.features[column] in self.study.settings.log
 
-    @lazy
+    @cached_property
     def held(self) -> Floats:
         """Where the plot holds each feature that is on no axis: by default at its mean or mode."""
         data, chosen = self.data, self.study.settings.slice
@@ -112,17 +111,17 @@ class Classification:
         model = self.gaussians
         return model.typicality(points) if model and self.learner.has_theory else None
 
-    @lazy
+    @cached_property
     def training(self) -> Errors:
         return count_errors(self.model.coded.decide(self.data.values), self.data.codes)
 
-    @lazy
+    @cached_property
     def test(self) -> Errors | None:
         if (test := self.study.test) is None:
             return None
         return count_errors(self.model.coded.decide(test.values), true_codes(test, self.data))
 
-    @lazy
+    @cached_property
     def shared_rows(self) -> int:
         """How many test rows equal a training row."""
         return shared_rows(test, self.data) if (test := self.study.test) else 0

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Refusal, Text
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..features.projections import WEIGHED_BY_PRIORS
 from ..models.classifier import Classifier
@@ -23,7 +23,7 @@ from ..stats.scores import holm, log_loss, mean_area, paired_test
 from ..tables.cleaning.holdout import shared_rows, true_codes
 from ..work.rivals import rival_of, study_for
 from ..work.settings import Rival, ScoredBy, Stage
-from ..work.study import Result, Study
+from ..work.study import Study
 from .classification import learner_for, swamping
 from .evaluation import ways_to_score
 from .rules import held_class, loss_rule, unseen_scores, with_rule
@@ -86,13 +86,13 @@ class Comparison:
     def folds(self) -> int:
         return min(self.study.settings.folds, len(self.study.dataset.used))
 
-    @lazy
+    @cached_property
     def way(self) -> ScoredBy:
         """The test rows, unless some were trained on; else the folds."""
         test, data = self.study.test, self.study.dataset
         return "test" if test and not shared_rows(test, data) else "k_fold"
 
-    @lazy
+    @cached_property
     def standings(self) -> dict[int, Standing]:
         """By the rival's place in the list."""
         scored = {
@@ -220,7 +220,7 @@ def _entry(shared: Study, rival: Rival, features: tuple[str, ...]) -> Entry:
 
     priors = shared.priors if rival.options.get("project") in WEIGHED_BY_PRIORS else None
 
-    def kept(name: str, stage: Stage, compute: Callable[[], Result]) -> Result:
+    def kept[Result](name: str, stage: Stage, compute: Callable[[], Result]) -> Result:
         return shared.remembered((name, rival, columns, priors), stage, compute)
 
     fitted = kept("fit", Stage.FIT, lambda: fit_classifier(method, trained, None).likelihoods)

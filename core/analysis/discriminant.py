@@ -1,14 +1,14 @@
 """How the chosen features tell the classes apart: projections, and Fisher's method in full."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.language import Refusal, Text
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..features.projections import Kind, Projected
 from ..features.transform import Map
@@ -27,7 +27,7 @@ from .evaluation import scored
 
 MOST_RANKS = 20
 MOST_WRITTEN_PAIRS = 6
-Threshold: TypeAlias = Literal["midpoint", "weighted", "bayes"]
+type Threshold = Literal["midpoint", "weighted", "bayes"]
 THRESHOLD_TITLES: dict[Threshold, Text] = {
     "midpoint": Text("The midpoint of the projected means"),
     "weighted": Text("Their mean, weighted by the rows"),
@@ -54,7 +54,7 @@ class Measured:
     def priors(self) -> Floats:
         return resolve_priors(self.study.priors, self.sample.classes, self.sample.counts)
 
-    @lazy
+    @cached_property
     def scatters(self) -> Scatters:
         return Scatters.of(self.sample.moments)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,13 +21,14 @@ from ..work.settings import Settings
 # Neyman and Pearson's threshold comes from ten folds where leave-one-out needs more refits.
 MOST_HELD_REFITS = 500
 
-AnyClassifier = TypeVar("AnyClassifier", bound=Classifier)
 # Gives the log densities (k, n) of rows that were scored without being trained on, and their
 # classes.
 Unseen = Callable[[], tuple[Floats, Integers]]
 
 
-def with_rule(model: AnyClassifier, settings: Settings, unseen: Unseen | None) -> AnyClassifier:
+def with_rule[AnyClassifier: Classifier](
+    model: AnyClassifier, settings: Settings, unseen: Unseen | None
+) -> AnyClassifier:
     """Without `unseen` scores, a held error rate comes from the Gaussians' exact theory."""
     classes = tuple(model.classes.tolist())
     if settings.rule == "risk":

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers
-from ..base.lazy import lazy
 from ..models.classifier import Classifier
 from ..models.learner import Sweep, option_values
 from ..models.mixture.learner import Mixtures, Score
@@ -36,11 +35,11 @@ class Swept:
     points: Floats
     judged: Integers
 
-    @lazy
+    @cached_property
     def training(self) -> Floats:
         return self.sweep.at(self.points[self.judged])
 
-    @lazy
+    @cached_property
     def unseen(self) -> Floats | None:
         """By leave-one-out, where that is quick."""
         return self.sweep.left_out(self.judged) if self.sweep.left_out else None

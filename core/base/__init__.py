@@ -1,1 +1,1 @@
-"""What everything else uses: language and refusals, number formats, array types, lazy values."""
+"""What everything else uses: language and refusals, number formats, array types."""

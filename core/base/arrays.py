@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .language import Refusal
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.intp]
-Flags: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.intp]
+type Flags = NDArray[np.bool_]
 
 BLOCK_VALUES = 48_000  # a block of this many numbers stays in the CPU's cache
 FEWEST_BLOCK_ROWS = 2000

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from threadpoolctl import ThreadpoolController
 
 from .progress import each
 
@@ -14,13 +16,11 @@ MOST_THREADS = 4
 SHARED_FROM_VALUES = 200_000  # work on fewer numbers does not pay for a thread
 BLOCKS_A_TURN = 16  # for each thread, between two reports
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _is_shared = threading.Lock()  # held by the one job that has all cores
 
 
-def in_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[Result]:
+def in_blocks[Result](work: Callable[[slice], Result], count: int, size: int) -> list[Result]:
     """`work` on each block of so many items, in order. Many blocks are shared among the cores."""
     if 0 < count <= size:
         return [work(slice(0, size))]
@@ -42,7 +42,9 @@ def in_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[Re
     return results
 
 
-def on_each(work: Callable[[Item], Result], items: Sequence[Item], values: int) -> list[Result]:
+def on_each[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item], values: int
+) -> list[Result]:
     """`work` on each item, in order; on all cores, if they hold enough `values` between them."""
     if values <= SHARED_FROM_VALUES:
         return [*map(work, items)]
@@ -65,6 +67,4 @@ def _cores() -> Iterator[tuple[int, ThreadPoolExecutor]]:
 
 @cache
 def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController().select(user_api="blas")

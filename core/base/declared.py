@@ -10,12 +10,13 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from numbers import Integral, Real
-from types import NoneType, UnionType
+from types import NoneType
 from typing import (
     Annotated,
     Any,
     Literal,
     NamedTuple,
+    TypeAliasType,
     Union,
     cast,
     get_args,
@@ -49,6 +50,15 @@ def types_of(record: type) -> dict[str, Any]:
     return get_type_hints(record, include_extras=True)
 
 
+def _meant(kind: Any) -> Any:
+    """What the name from a `type` statement stands for. Any other type stands for itself."""
+    return _meant(kind.__value__) if isinstance(kind, TypeAliasType) else kind
+
+
+def choices_of(literal: Any) -> tuple[Any, ...]:
+    return get_args(_meant(literal))
+
+
 def defaults_of(record: Any) -> dict[str, Any]:
     return {
         f.name: f.default if f.default_factory is MISSING else f.default_factory()
@@ -70,6 +80,7 @@ def checked_fields(record: Any, values: Mapping[str, Any], prefix: str = "") -> 
 
 def checked(kind: Any, value: Any, name: str) -> Any:
     """The value as that type, or a Refusal that names the setting."""
+    kind = _meant(kind)
     origin, parts = get_origin(kind), get_args(kind)
     is_list = isinstance(value, list | tuple | set | frozenset | range | np.ndarray)
     if origin is Annotated:
@@ -78,11 +89,11 @@ def checked(kind: Any, value: Any, name: str) -> Any:
             isinstance(value, Real) and limits.least <= cast(float, value) <= limits.most
         ):
             return checked(parts[0], value, name)
-    elif origin in (Union, UnionType):
+    elif origin is Union:
         if value is None and NoneType in parts:
             return None
         # The last alternative is the one with parts of its own, whose refusal says the most.
-        *others, last = (part for part in parts if part is not NoneType)
+        *others, last = (_meant(part) for part in parts if part is not NoneType)
         is_single = isinstance(value, str) or (get_origin(last) is tuple and not is_list)
         return checked(others[0] if others and is_single else last, value, name)
     elif origin is Literal:
@@ -131,6 +142,7 @@ def _misfit(kind: Any, value: Any, name: str) -> Refusal:
 
 
 def _described(kind: Any) -> Text:
+    kind = _meant(kind)
     origin, parts = get_origin(kind), get_args(kind)
     if origin is Annotated and isinstance(parts[1], Within):
         least, most = (f"{limit:.10g}" for limit in parts[1])
@@ -156,6 +168,7 @@ def with_names(kind: Any, value: Any, change: Callable[[Named, str], str | None]
     """A copy with each marked name changed. Where `change` gives None, a map loses that entry,
     and any other field returns to its default.
     """
+    kind = _meant(kind)
     origin, parts = get_origin(kind), get_args(kind)
     if not value or not _has_names(kind):
         return value
@@ -163,11 +176,11 @@ def with_names(kind: Any, value: Any, change: Callable[[Named, str], str | None]
         if (name := change(parts[1], value)) is None:
             raise _GoneError
         return name
-    if origin in (Union, UnionType):
+    if origin is Union:
         [named] = filter(_has_names, parts)
         return (
             value
-            if get_origin(named) is Mapping and isinstance(value, str)
+            if get_origin(_meant(named)) is Mapping and isinstance(value, str)
             else with_names(named, value, change)
         )
     if origin is tuple:
@@ -185,6 +198,7 @@ def with_names(kind: Any, value: Any, change: Callable[[Named, str], str | None]
 
 @cache
 def _has_names(kind: Any) -> bool:
+    kind = _meant(kind)
     parts = (
         types_of(kind).values() if isinstance(kind, type) and is_dataclass(kind) else get_args(kind)
     )

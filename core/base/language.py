@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
-from .lazy import lazy
+lazy from babel.messages.pofile import read_po
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 CATALOGUE = Path(__file__).parent / "locale" / "zh.po"
@@ -32,8 +32,6 @@ def speaking(code: str) -> Iterator[None]:
 
 @cache
 def _chinese() -> dict[str, str]:
-    from babel.messages.pofile import read_po
-
     with CATALOGUE.open("rb") as file:
         return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.string}
 
@@ -53,13 +51,13 @@ class Text:
         self.template = template
         self.values = values
 
-    @lazy
+    @cached_property
     def key(self) -> str:
         """The same for equal messages in any language: their English."""
         with speaking("en"):
             return self.render()
 
-    def filled(self, **values: object) -> "Text":
+    def filled(self, **values: object) -> Text:
         return Text(self.template, **self.values, **values)
 
     def render(self, quote: Callable[[str], str] = str, remedy: bool = True) -> str:
@@ -102,12 +100,12 @@ class Refusal(ValueError):
         self.question: str | None = None
         self.small_class: str | None = None
 
-    def asking(self, setting: str) -> "Refusal":
+    def asking(self, setting: str) -> Refusal:
         """Name the setting that would settle the matter, so that a page can ask for it."""
         self.question = setting
         return self
 
-    def about_small_class(self, name: str) -> "Refusal":
+    def about_small_class(self, name: str) -> Refusal:
         """Name the class that has too few rows, so that an interface can offer to switch it off."""
         self.small_class = name
         return self

@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
 
-Piece = TypeVar("Piece")
-Progress: TypeAlias = Callable[[float], object]  # told the share of the work that is done
+type Progress = Callable[[float], object]  # told the share of the work that is done
 
 listener: ContextVar[Progress] = ContextVar("listener", default=lambda _share: None)
 
@@ -33,7 +31,7 @@ class _Part:
         return self.whole(self.start + share * self.length)
 
 
-def each(pieces: Sequence[Piece]) -> Iterator[Piece]:
+def each[Piece](pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Equal pieces of work in turn. What a piece itself reports counts within its share.
 
     Nothing is undone if the loop is left early: the garbage collector would do that, at any time

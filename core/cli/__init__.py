@@ -8,6 +8,9 @@ from contextlib import suppress
 from importlib import import_module
 
 from ..base.language import Refusal, _, language, language_of
+lazy from .dashboard import start_classroom, start_dashboard
+lazy from .options import build_parser, join_negative_values
+lazy from .output import printable, write
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
@@ -19,8 +22,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(words)
     except Refusal as refusal:
-        from .output import printable
-
         message, status = printable(_with_option(refusal)), REFUSED
     except KeyboardInterrupt:
         message, status = _("Stopped."), INTERRUPTED
@@ -54,20 +55,12 @@ def _with_option(refusal: Refusal) -> str:
 
 
 def _run(words: list[str]) -> int:
-    """Modules are imported only now, so that each command starts with no more than it needs."""
     if not words or _is_streamlits(words[0]):
-        from .dashboard import start_dashboard
-
         return start_dashboard(words)
-
-    from .options import build_parser, join_negative_values
-    from .output import write
 
     parser = build_parser()
     options, others = parser.parse_known_args(join_negative_values(words))
     if (name := options.command) == "classroom" and (not others or _is_streamlits(others[0])):
-        from .dashboard import start_classroom
-
         return start_classroom(options, others)
     if others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")

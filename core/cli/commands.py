@@ -21,6 +21,7 @@ from ..work.settings import Point
 from .output import Output
 from .record import MAX_PRINTED_NOTES, record
 from .settings import point_of, study_of, with_beliefs
+lazy from .export import export_model
 
 
 def run_estimate(options: Namespace) -> Output:
@@ -70,8 +71,6 @@ def run_classify(options: Namespace) -> Output:
     cuts = view.thresholds().tolist() if len(view.titles) == 1 and not dataset.levels else None
 
     if options.export:
-        from .export import export_model  # here, so that the command starts without its writers
-
         export_model(result, given, options)
 
     def typical(point: Point) -> dict[str, Any]:

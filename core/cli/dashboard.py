@@ -9,6 +9,8 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
+lazy import segno
+
 from ..base.language import Refusal, _
 from ..tables.limits import BUDGET_PER_FILE, TOTAL_VARIABLE
 
@@ -69,7 +71,7 @@ def _require_free(address: str, port: int) -> None:
     try:
         with socket.create_server((address, port)) as probe:
             is_one_network = probe.getsockname()[0] != "0.0.0.0" and port > 0
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         is_one_network = False
     if not is_one_network:
         raise Refusal(
@@ -81,8 +83,6 @@ def _require_free(address: str, port: int) -> None:
 
 
 def _announce(link: str, options: Namespace) -> None:
-    import segno
-
     print(_("Students open {link}, or scan this code. Ctrl-C stops the server.", link=link))
     with suppress(UnicodeEncodeError):  # a pipe on Windows may lack the block characters
         segno.make_qr(link).terminal(compact=True)

@@ -3,9 +3,9 @@
 import argparse
 import re
 from collections.abc import Sequence
-from typing import get_args
 
 from ..analysis.training_size import SPLITS
+from ..base.declared import choices_of
 from ..base.language import LANGUAGES, _
 from ..tables.limits import USUAL_TOTAL_MB
 from ..work.settings import Section, Settings
@@ -143,9 +143,9 @@ def _report(parser: Parser) -> None:
     add(
         "--sections",
         nargs="+",
-        choices=get_args(Section),
+        choices=choices_of(Section),
         metavar="NAME",
-        help=", ".join(get_args(Section)),
+        help=", ".join(choices_of(Section)),
     )
     add("--title", metavar="TEXT", help=_("the report's title"))
     add("--names", metavar="TEXT", help=_("the line under the title"))

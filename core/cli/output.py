@@ -2,6 +2,7 @@
 
 import io
 import json
+import locale
 import math
 import re
 import sys
@@ -26,8 +27,9 @@ def write(output: Output, as_json: bool) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if as_json:
-        # Escapes keep the JSON intact where a pipe is not UTF-8, as on Windows.
-        escape = (sys.stdout.encoding or "").lower() != "utf-8"
+        # Escapes keep the JSON intact where its reader expects a code page, as on Windows.
+        reader = "utf-8" if sys.stdout.isatty() else locale.getencoding()
+        escape = {(sys.stdout.encoding or "").lower(), reader.lower()} != {"utf-8"}
         print(json.dumps(_finite(output.data()), ensure_ascii=escape, indent=2))
     else:
         text = "\n".join(filter(None, map(_text, output.blocks())))
@@ -89,4 +91,4 @@ def _table(summary: Summary) -> str:
         space = " " * (width - text_width(cell[0]))
         return cell[0] + space if cell[1] else space + cell[0]
 
-    return "\n".join("  ".join(map(padded, widths, line)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(padded, widths, line, strict=False)).rstrip() for line in lines)

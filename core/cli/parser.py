@@ -13,7 +13,13 @@ _COMPLAINTS = {
     "argument (?P<what>.*?): not allowed with argument (?P<other>.*)": Text(
         "{what} cannot go with {other}"
     ),
+    "ambiguous option: (?P<what>.*) could match (?P<choices>.*)": Text(
+        "{what} could be any of {choices}"
+    ),
     "argument (?P<what>.*?): expected .*": Text("{what} needs a value"),
+    r"argument (?P<what>.*?): invalid choice: (?P<value>.*), maybe you meant (?P<near>.*)\? .*": (
+        Text("{what} cannot be {value}; the nearest choice is {near}")
+    ),
     r"argument (?P<what>.*?): invalid choice: (?P<value>.*) \(choose from (?P<choices>.*)\)": Text(
         "{what} cannot be {value}; choose from {choices}"
     ),
@@ -33,8 +39,8 @@ class Parser(argparse.ArgumentParser):
             "-h", "--help", action="help", help=_("show this help message and exit")
         )
 
-    def format_help(self) -> str:
-        return super().format_help().replace("usage: ", _("usage: "), 1)
+    def format_help(self, formatter: argparse.HelpFormatter | None = None) -> str:
+        return super().format_help(formatter).replace("usage: ", _("usage: "), 1)
 
     def error(self, message: str) -> NoReturn:
         matches = ((text, re.fullmatch(english, message)) for english, text in _COMPLAINTS.items())

@@ -1,7 +1,6 @@
 """The options that several commands share: the data, the model, and how it is tested."""
 
-from typing import get_args
-
+from ..base.declared import choices_of
 from ..base.language import _
 from ..features.projections import Kind
 from ..models.gaussian.learner import COVARIANCES
@@ -55,7 +54,7 @@ def _add_data(parser: Parser) -> None:
     add("--encoding", metavar="NAME", help=_("of text that is not Unicode, such as big5 or cp1250"))
     add(
         "--layout",
-        choices=get_args(Layout),
+        choices=choices_of(Layout),
         help=_("one sample a row, one a column, or a block of columns for each class"),
     )
     add(
@@ -120,10 +119,10 @@ def _add_model(parser: Parser) -> None:
         help=_("from 0 to 1, towards the pooled variances"),
     )
     add("--width", type=float, metavar="H", help=_("of Parzen's window; by default Scott's rule"))
-    add("--window", choices=get_args(Window), help=_("gaussian by default"))
-    add("--width-rule", choices=get_args(WidthRule), help=_("fixed (the default), or H / √N"))
+    add("--window", choices=choices_of(Window), help=_("gaussian by default"))
+    add("--width-rule", choices=choices_of(WidthRule), help=_("fixed (the default), or H / √N"))
     add("--k", type=int, metavar="K", help=_("neighbours; 5 by default"))
-    add("--reduction", choices=get_args(Reduction), help=_("edit or condense the rows that vote"))
+    add("--reduction", choices=choices_of(Reduction), help=_("edit or condense the rows that vote"))
     add("--components", type=int, metavar="M", help=_("of each class's mixture; 2 by default"))
     add("--iterations", type=int, metavar="N", help=_("stop EM after so many iterations"))
     add(
@@ -133,6 +132,6 @@ def _add_model(parser: Parser) -> None:
         help=_("added to each count of a category; 1 by default"),
     )
     add("--log", nargs="+", metavar="COL", help=_("take the logarithm of these features"))
-    add("--scale", choices=get_args(Scale), help=_("standard gives each feature mean 0 and SD 1"))
-    add("--project", choices=get_args(Kind), help=_("project the features, after any scale"))
+    add("--scale", choices=choices_of(Scale), help=_("standard gives each feature mean 0 and SD 1"))
+    add("--project", choices=choices_of(Kind), help=_("project the features, after any scale"))
     add("--rank", type=int, metavar="M", help=_("the number of axes that the projection keeps"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..base.language import Refusal, Text
 from ..stats.moments import overall
 from ..stats.sample import Sample
 
-Kind: TypeAlias = Literal["pca", "within", "whitened", "fisher"]
+type Kind = Literal["pca", "within", "whitened", "fisher"]
 KIND_TITLES: dict[Kind, Text] = {
     "fisher": Text("Fisher's axes"),
     "pca": Text("Principal components"),
@@ -43,17 +43,19 @@ class Projected(NamedTuple):
         return self.merits / (self.merits.sum() or 1)
 
     def apply(self, points: Floats) -> Floats:
-        return (as_floats(points) - self.centre) @ self.axes[: self.rank].T
+        return self.apply_to_steps(as_floats(points) - self.centre)
 
     def apply_to_steps(self, steps: Floats) -> Floats:
-        return steps @ self.axes[: self.rank].T
+        along: Floats = steps @ self.axes[: self.rank].T
+        return along
 
     def renamed(self, features: Sequence[str]) -> tuple[str, ...]:
         return self.names
 
     def undo(self, points: Floats) -> Floats:
         """The likeliest features that have these coordinates."""
-        return self.centre + points @ self.lifts[: self.rank]
+        features: Floats = self.centre + points @ self.lifts[: self.rank]
+        return features
 
     def log_slope(self, points: Floats) -> Floats:
         """A projection's densities stay those of its own coordinates."""
@@ -77,7 +79,7 @@ class Projection:
         # What each class's scatter is multiplied by, in the within-class matrix.
         factors = weights / np.maximum(counts - self.ddof, 1)
         if self.kind == "fisher":
-            factors = np.full(len(counts), 1 / max(counts.sum() - len(counts), 1))
+            factors = np.full(len(counts), 1 / max(int(counts.sum()) - len(counts), 1))
         means, spreads, directions, units = _within(sample, factors, self.kind != "within")
         centre = weights @ means
         between = np.sqrt(weights)[:, None] * (means - centre)  # S_b is this, squared

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 
 import numpy as np
@@ -15,7 +16,6 @@ from ..analysis.views import PLANE_TITLES, view_of
 from ..base.arrays import Floats
 from ..base.display import number
 from ..base.language import Text, _
-from ..base.lazy import lazy
 from ..models.classifier import Classifier
 from ..models.contest import Contest
 from ..models.likelihoods import grid_points
@@ -67,7 +67,7 @@ class SharedPriors(ModelSliders):
 
     found: Comparison
 
-    @lazy
+    @cached_property
     def _contests(self) -> dict[int, list[Contest]]:
         classes = range(len(self.model.classes))
         return {

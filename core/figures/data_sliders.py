@@ -1,6 +1,7 @@
 """The sliders of a classifier that is fitted to data."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,6 @@ from ..analysis.views import View, agreement, separation_shown
 from ..base.arrays import Floats, Integers
 from ..base.display import percent
 from ..base.language import Text, _
-from ..base.lazy import lazy
 from ..models.classifier import Classifier
 from ..models.contest import Contest
 from ..models.gaussian.bayesian import MeanPriors
@@ -57,12 +57,12 @@ class DataSliders(ModelSliders):
         """Whether ten folds stand in for leave-one-out."""
         return False
 
-    @lazy
+    @cached_property
     def judged(self) -> Integers:
         """The rows on which errors are counted."""
         return np.arange(len(self.result.data.values))
 
-    @lazy
+    @cached_property
     def contests(self) -> dict[str, list[Contest]]:
         """Each class's, by the start of the names of the values that count its errors."""
         data = self.result.data

@@ -56,7 +56,7 @@ def learning_scene(estimates: Sequence[Estimate], feature: str) -> Spec:
         ]
         stages = np.unique(np.geomspace(1, len(e.values), STAGES).round())
         for stage, rows in enumerate(stages):
-            shown = e.posterior(rows=rows)
+            shown = e.posterior(rows=np.asarray(rows))
             key, peak = f"{index}.{stage}", float(peak_of(shown.covariance[0, 0], shown.freedom))
             values |= {
                 f"mean.{key}": shown.mean[0],

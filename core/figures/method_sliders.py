@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from ..analysis.sweeps import Swept
 from ..base.arrays import Floats, Integers
 from ..base.display import number, percent
 from ..base.language import Text, _, language
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..models.classifier import Classifier
 from ..models.contest import Contest
@@ -70,15 +70,15 @@ class MethodSliders(DataSliders):
     frame: Frame  # what the grid covers
     drawn: Integers  # the rows on the plot
 
-    @lazy
+    @cached_property
     def _present(self) -> Swept:
         return sweeps.present(self.result)
 
-    @lazy
+    @cached_property
     def judged(self) -> Integers:
         return self._present.judged
 
-    @lazy
+    @cached_property
     def contests(self) -> dict[str, list[Contest]]:
         codes, found = self.result.data.codes[self.judged], self._present
         scores = {"": found.training, "unseen_": found.unseen}
@@ -92,7 +92,7 @@ class MethodSliders(DataSliders):
     def by_folds(self) -> bool:
         return self._present.sweep.by_folds
 
-    @lazy
+    @cached_property
     def _points(self) -> Floats:
         return self.result.data.coded(points_of(self.result.study))
 
@@ -169,11 +169,11 @@ class MethodSliders(DataSliders):
             for index, line in fitted.outlines(self.view.seen)
         ]
 
-    @lazy
+    @cached_property
     def _stops(self) -> dict[str, Floats]:
         return {name: s for name, s in sweeps.stops_of(self.result).items() if len(s) > 1}
 
-    @lazy
+    @cached_property
     def _tuning(self) -> Tuning | None:
         return sweeps.tuning(self.result) if self._stops.keys() & sweeps.TUNED_OPTIONS else None
 
@@ -203,7 +203,7 @@ class MethodSliders(DataSliders):
                     tracks |= {f"{key}errors": errors, f"{key}error_rate": errors / len(codes)}
             if self.holding and found.unseen is not None:
                 tracks["losses"] = [model.losses for model in models]
-                missed = map(self.missed, models, found.unseen, [codes] * len(models))
+                missed = map(self.missed, models, found.unseen, [codes] * len(models), strict=True)
                 tracks["held_missed"], tracks["other_rate"] = np.transpose([*missed])
         least, most = LIMITS[option]
         hint = Text("Give a whole number from {least} to {most}.", least=least, most=most)

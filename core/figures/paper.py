@@ -69,7 +69,7 @@ def _bell(layer: Spec, values: Mapping[str, float]) -> list[Spec]:
     place = dict(zip(("xaxis", "yaxis"), layer["axes"], strict=True))
 
     def curve(z: ArrayLike, style: Spec, **options: object) -> Spec:
-        squares = np.square(z)
+        squares = np.asarray(z) ** 2
         shape = (1 + squares / freedom) ** (-(freedom + 1) / 2) if freedom else np.exp(-squares / 2)
         return line(mean + scale * np.asarray(z), peak * shape, style, **place, **options)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from contourpy import contour_generator
 
 from ..base.arrays import Floats
 from ..models.classifier import Classifier, normalised
@@ -14,7 +15,7 @@ from ..stats.losses import regrets
 NODES = (241, 161)
 FAR = 1e6  # a class's lead over its rival is cut off here, to keep it finite
 
-Path = list[list[float | None]]  # x and y; None lifts the pen
+type Path = list[list[float | None]]  # x and y; None lifts the pen
 
 
 class Regions:
@@ -56,8 +57,6 @@ class Regions:
         return _path(line for each in traced for level in levels for line in each.lines(level))
 
     def _contoured(self, heights: Floats) -> Any:
-        from contourpy import contour_generator
-
         return contour_generator(self.x, self.y, heights.reshape(len(self.x), len(self.y)).T)
 
 

@@ -36,7 +36,7 @@ class Scale(NamedTuple):
     hint: Text  # shown for a typed value outside the limits
     whole: bool = False
 
-    def at_most(self, most: int) -> "Scale":
+    def at_most(self, most: int) -> Scale:
         """Fewer stops if there are too many; even ones stay at round numbers."""
         needed = len(self.stops) / max(most, FEWEST_THINNED_STOPS)
         stride = next((n for n in (1, 2, 4, 5, 10) if n >= needed), math.ceil(needed))

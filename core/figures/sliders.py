@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,8 @@ from . import scene
 from .scene import LOSS_RATIO, PROBABILITY, Field, Scale
 from .style import Spec
 
-Values: TypeAlias = dict[str, Any]
-MeanAndCovariance: TypeAlias = tuple[Floats, Floats]  # a mean and a covariance for each stop
+type Values = dict[str, Any]
+type MeanAndCovariance = tuple[Floats, Floats]  # a mean and a covariance for each stop
 
 
 def form_values(means: Floats, covariances: Floats) -> Floats:

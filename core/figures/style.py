@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from ..base.arrays import Floats, Integers
 from ..tables.cleaning.dataset import Dataset
 from ..tables.titles import class_title, column_title
 
-Spec: TypeAlias = dict[str, Any]
+type Spec = dict[str, Any]
 
 # After Okabe and Ito's palette for colour-blind readers, in tones that show on light and dark.
 COLOURS = ("#e8710a", "#2b87d1", "#0fa37f", "#cc6fae", "#c9a400", "#7f72dc", "#8c8c8c")

@@ -43,7 +43,7 @@ def _pair(study: Study) -> Pair:
         sample = replace(sample, rows=scaling.apply(sample.rows))
     first_axes = (Projection(kind).fit(sample).axes[0] for kind in ("fisher", "pca"))
     angles = (round(float(np.degrees(np.arctan2(y, x))), 6) % 180 for x, y in first_axes)
-    return Pair(sample, is_swamped or study.settings.scale != "none", *angles)
+    return Pair(sample, bool(is_swamped) or study.settings.scale != "none", *angles)
 
 
 def _at_angles(sample: Sample, degrees: Floats, reach: float) -> dict[str, Floats]:

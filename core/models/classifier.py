@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import BLOCK_VALUES, FEWEST_BLOCK_ROWS, Floats, Integers, frozen, require_finite
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..stats.inputs import Names, read_points, wrong_size
 from ..stats.levels import Levels
@@ -64,12 +64,12 @@ class Classifier:
         """The same classifier for rows in which each category is given as its level's index."""
         return replace(self, levels={}) if self.levels else self
 
-    @lazy
+    @cached_property
     def log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return frozen(np.log(self.priors))
 
-    @lazy
+    @cached_property
     def log_weights(self) -> Floats | None:
         """Offsets to the log densities whose highest sum is the decision, if any such exist."""
         if self.losses is None:
@@ -79,7 +79,8 @@ class Classifier:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each row of X; shape (n,)."""
-        return self.classes[self.decide(X)]
+        decided: NDArray[Any] = self.classes[self.decide(X)]
+        return decided
 
     def decide(self, X: ArrayLike) -> Integers:
         """For each row of X, the index in `classes` of the class decided on."""
@@ -133,7 +134,7 @@ class Classifier:
         blocks = [slice(start, start + size) for start in range(0, len(points), size)]
         return each(blocks) if len(blocks) > 1 else blocks
 
-    @lazy
+    @cached_property
     def _scorer(self) -> Scorer:
         return self.likelihoods.scorer(self.log_priors)
 

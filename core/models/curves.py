@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,12 +17,12 @@ from .likelihoods import Likelihoods
 from .mistakes import mistakes
 
 # Which rows of each class are trained on: the first N, all but the first N, or N at random.
-Split: TypeAlias = Literal["first", "held", "random"]
+type Split = Literal["first", "held", "random"]
 # Which are tested: all, those trained on, those not trained on, a range within each class, or
 # the separate test rows.
-Score: TypeAlias = Literal["all", "training", "rest", "range", "test"]
+type Score = Literal["all", "training", "rest", "range", "test"]
 # Gives the loss table by which one fit to a sample decides, under some priors.
-LossRule: TypeAlias = Callable[[Likelihoods, Sample, Floats], Floats]
+type LossRule = Callable[[Likelihoods, Sample, Floats], Floats]
 
 
 class Protocol(NamedTuple):

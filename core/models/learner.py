@@ -83,7 +83,7 @@ class Learner(ABC):
         """Raises a Refusal that names the class, if one cannot be fitted."""
 
     @property
-    def core(self) -> "Learner":
+    def core(self) -> Learner:
         """The method itself, without any transforms and categories around it."""
         return self
 
@@ -97,18 +97,18 @@ class Learner(ABC):
         """The most rows for leave-one-out, where that refits for each; None where it does not."""
         return 5000
 
-    def settled(self, sample: Sample) -> "Learner":
+    def settled(self, sample: Sample) -> Learner:
         """With a value for each option whose default depends on the data."""
         return self
 
-    def changed(self, **options: Any) -> "Learner":
+    def changed(self, **options: Any) -> Learner:
         return replace(self, **options)
 
     def formulas(self) -> list[str]:
         """How the likelihoods come from the rows, in LaTeX."""
         return []
 
-    def variants(self, dimensions: int) -> Sequence["Learner"]:
+    def variants(self, dimensions: int) -> Sequence[Learner]:
         """The method's main alternatives, the simplest first, which Best features tries."""
         return [self]
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,9 @@ CIRCLE = np.column_stack([f(np.linspace(0, 2 * np.pi, 49)) for f in (np.cos, np.
 ALL_ZERO = Text("Every density is 0 here, so the priors decide.")
 
 # A grid: for each feature, the values that it takes. A feature that is held has just one.
-Axes: TypeAlias = Sequence[Floats]
+type Axes = Sequence[Floats]
 # The two axes of a picture, shape (2, d). None stands for the first two features.
-Seen: TypeAlias = Floats | None
+type Seen = Floats | None
 
 
 class Titles(NamedTuple):
@@ -28,7 +28,7 @@ class Titles(NamedTuple):
     rows: Integers  # each row's number in its sheet
 
     def by_class(self, values: Iterable[str]) -> str:
-        return " · ".join(map("{} {}".format, self.classes, values))
+        return " · ".join(map("{} {}".format, self.classes, values, strict=True))
 
 
 class Account(NamedTuple):
@@ -49,7 +49,7 @@ class Likelihoods(ABC):
     def log_densities(self, points: Floats) -> Floats:
         """Shape (n, k), for points of shape (n, d). Each row may be off by a constant."""
 
-    def scorer(self, log_priors: Floats) -> "Scorer":
+    def scorer(self, log_priors: Floats) -> Scorer:
         return Scorer(self, log_priors)
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from .gaussian.model import Gaussians
 from .learner import Learner, Sweep, usual_folds
 from .likelihoods import ALL_ZERO, Account, Axes, Likelihoods, Seen, Titles, comparable, grid_points
 
-Scale: TypeAlias = Literal["none", "standard"]
+type Scale = Literal["none", "standard"]
 NEXT_TO_NOTHING = -500.0  # a log density
 MOST_REFITS = 2000
 NO_NUMBERS = Text("Categories (naive Bayes)")
@@ -119,7 +119,7 @@ class Prepared(Learner):
                 return Gaussians(scale.undo(means), matrices * units)
         return whole
 
-    def _around(self, sample: Sample, maps: list[Map], inner: Likelihoods | None) -> "Combined":
+    def _around(self, sample: Sample, maps: list[Map], inner: Likelihoods | None) -> Combined:
         factors = [Factor.of(sample, column, self.alpha) for column in sample.levels]
         return Combined(sample.numeric, maps, inner, factors)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..stats.rates import Errors
 from ..stats.sample import Sample
@@ -16,7 +16,7 @@ from .learner import Learner, usual_folds
 
 # From log densities (k, n) of rows that were not trained on, and their classes, to a function
 # that decides on any log densities. Only Neyman and Pearson's rule looks at the first two.
-Rule: TypeAlias = Callable[[Floats, Integers], Callable[[Floats], Integers]]
+type Rule = Callable[[Floats, Integers], Callable[[Floats], Integers]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Tuning:
     def n(self) -> int:
         return len(self.judged)
 
-    @lazy
+    @cached_property
     def errors(self) -> Integers:
         logs = self._unseen(self.sample, self.judged) if self.logs is None else self.logs
         return self.errors_of(logs)
@@ -50,7 +50,7 @@ class Tuning:
         """The value with the fewest errors; among equals the last, which is the smoothest."""
         return self.values[_last_least(self.errors)]
 
-    @lazy
+    @cached_property
     def honest(self) -> Errors | None:
         """The error in ten folds, each scored with the value that is best on the other nine.
 

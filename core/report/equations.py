@@ -4,6 +4,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from latex2mathml.converter import convert
+lazy import mathml2omml
+lazy from docx.oxml import parse_xml
 
 THIN_SPACE = "\u2009"
 BREAKS = ("=", "+", "−")
@@ -56,9 +58,6 @@ def as_office_math(latex: str) -> list[Any]:
 
 
 def _converted(math: Element) -> Any:
-    import mathml2omml
-    from docx.oxml import parse_xml
-
     for space in math.iter("mspace"):  # the converter drops these
         space.tag, space.text = "mtext", "\u2003" if space.get("width") == "1em" else THIN_SPACE
         space.attrib.clear()
@@ -71,8 +70,6 @@ def _converted(math: Element) -> Any:
 
 
 def _tidy(root: Any) -> None:
-    from docx.oxml import parse_xml
-
     def every(tag: str) -> list[Any]:
         return list(root.iter(f"{{{OFFICE_MATH}}}{tag}"))
 

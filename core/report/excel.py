@@ -64,7 +64,7 @@ def untouched_sheets(content: bytes) -> list[str]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             about, book = archive.read("docProps/core.xml"), archive.read("xl/workbook.xml")
         sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, ElementTree.ParseError):
+    except zipfile.BadZipFile, zlib.error, KeyError, ValueError, ElementTree.ParseError:
         return []
     is_untouched = b">openpyxl<" in about and b"lastModifiedBy" not in about
     return [sheet.get("name", "") for sheet in sheets] if is_untouched else []

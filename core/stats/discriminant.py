@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.special import chdtrc, fdtrc
 
 from ..base.arrays import Floats, Integers, as_floats
 from .moments import Moments
@@ -43,8 +44,6 @@ class FTest(NamedTuple):
 
     @property
     def p_value(self) -> float:
-        from scipy.special import fdtrc
-
         return float(fdtrc(*self.freedoms, self.value))
 
 
@@ -54,8 +53,6 @@ class ChiSquare(NamedTuple):
 
     @property
     def p_value(self) -> float:
-        from scipy.special import chdtrc
-
         return float(chdtrc(self.freedom, self.value))
 
 

@@ -1,16 +1,17 @@
 """The one door for a caller's data: arrays, lists, masked arrays, and any kind of data frame."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import narwhals
 
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Refusal
 from .levels import Levels, as_cells, encoded
 
-Names: TypeAlias = tuple[Any, ...]  # of columns; most often strings
+type Names = tuple[Any, ...]  # of columns; most often strings
 
 
 class Rows(NamedTuple):
@@ -34,8 +35,6 @@ def read_rows(
     if entries := _entries(X, wanted):
         names = _chosen(tuple(entries), wanted)
         return Rows(convert([convert(entries[name]) for name in names]).T, names)
-
-    import narwhals
 
     try:
         frame = narwhals.from_native(X, eager_only=True, pass_through=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ..base.language import Refusal
 
 MOST_LEVELS = 200
 # By column, the levels in sorted order. One past the last stands for a level never trained on.
-Levels: TypeAlias = Mapping[int, tuple[str, ...]]
+type Levels = Mapping[int, tuple[str, ...]]
 
 
 def as_cells(X: Any) -> NDArray[np.object_]:

@@ -21,14 +21,14 @@ def checked_losses(given: ArrayLike, classes: Sequence[object]) -> Floats:
     except ValueError as error:
         raise Refusal("The loss table needs {size} rows of {size} numbers.", size=size) from error
     if (bad := ~((losses >= 0) & (losses <= LARGEST_LOSS))).any():
-        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0])
+        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0].tolist())
         raise Refusal(
             "The loss of deciding {decided} for {true} must be a number from 0 to 1e12.",
             decided=decided,
             true=true,
         )
     if (bad := (regrets(losses) <= 0) & ~np.eye(size, dtype=bool)).any():
-        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0])
+        decided, true = (str(classes[index]) for index in np.argwhere(bad)[0].tolist())
         raise Refusal(
             "Deciding {decided} for {true} is a mistake, so it must cost more than deciding "
             "{true}. Raise that loss.",

@@ -37,17 +37,17 @@ class Moments(NamedTuple):
             raise Refusal("Some values are too large to be squared. Use a larger unit.")
         return cls(counts, means, scatters)
 
-    def of_set(self, place: int) -> "Moments":
+    def of_set(self, place: int) -> Moments:
         """One of many training sets that are equally large."""
         return Moments(self.counts, self.means[place], self.scatters[place])
 
-    def subset(self, features: Sequence[int]) -> "Moments":
+    def subset(self, features: Sequence[int]) -> Moments:
         chosen = list(features)
         return Moments(
             self.counts, self.means[..., chosen], self.scatters[..., chosen, :][..., chosen]
         )
 
-    def without(self, points: Floats, codes: Integers) -> "Moments":
+    def without(self, points: Floats, codes: Integers) -> Moments:
         """For each of n points, the moments with that point taken out of its class."""
         own = codes[:, None] == np.arange(len(self.counts))
         offsets = (points[:, None, :] - self.means) * own[:, :, None]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache, reduce
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +13,6 @@ FEWEST_FITS, FEWEST_ROWS = 5, 1000  # for fewer, making the terms does not pay
 BLOCK_VALUES = 400_000
 BULK_SAMPLE = 200
 
-Sum = TypeVar("Sum", Floats, Integers)
 
 pairs = lru_cache(np.triu_indices)  # the two features of each product
 
@@ -57,7 +55,9 @@ def bulk(points: Floats) -> tuple[Floats, Floats]:
     return origin, 2 * np.quantile(np.abs(some - origin), 0.9, axis=0)
 
 
-def summed(work: Callable[[slice, Floats], Sum], points: Floats, origin: Floats, fits: int) -> Sum:
+def summed[Sum: (Floats, Integers)](
+    work: Callable[[slice, Floats], Sum], points: Floats, origin: Floats, fits: int
+) -> Sum:
     """The sum of `work` on each block of the points, with the monomials of x - origin there.
 
     A block stays in the cache, beside the results of so many fits.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy import stats
 
 from ..base.arrays import Floats
 
@@ -17,8 +18,6 @@ class Normality(NamedTuple):
 
 
 def normality(values: Floats) -> Normality:
-    from scipy import stats
-
     count, deviation = len(values), values.std(ddof=1)
     ordered = (np.sort(values) - values.mean()) / (deviation or 1)
     # Evenly spaced on the plot, so that a large sample still shows its tails.

@@ -1,7 +1,7 @@
 """Class priors: positive shares that sum to 1."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.arrays import Floats, Integers, as_floats
 from ..base.language import Refusal
 
-Priors: TypeAlias = Literal["empirical", "equal"]
-GivenPriors: TypeAlias = Priors | Mapping[Any, float] | ArrayLike | None
+type Priors = Literal["empirical", "equal"]
+type GivenPriors = Priors | Mapping[Any, float] | ArrayLike | None
 
 # Typed priors such as 0.33, 0.33, 0.33 may miss 1 by this much; they are then rescaled.
 ROUNDING = 0.0101

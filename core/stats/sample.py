@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Integers, as_floats
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from .inputs import Names, group_rows, read_rows
 from .levels import Levels, as_cells, encoded, holds_words, levels_of
 from .moments import Moments
@@ -78,7 +78,7 @@ class Sample:
         """
         return self.counts if self.whole is None else self.whole
 
-    @lazy
+    @cached_property
     def moments(self) -> Moments:
         return Moments.of(self.rows, self.groups)
 
@@ -101,11 +101,11 @@ class Sample:
             for start in range(0, len(group), size)
         ]
 
-    def without(self, rows: Flags) -> "Sample":
+    def without(self, rows: Flags) -> Sample:
         groups = [group[~rows[group]] for group in self.groups]
         return replace(self, groups=groups, whole=self.sizes)
 
-    def compact(self) -> "Sample":
+    def compact(self) -> Sample:
         """Only the rows that are `used`, in that order. Moments that are known stay so."""
         groups = np.split(np.arange(self.counts.sum()), self.counts.cumsum()[:-1])
         sample = replace(self, rows=self.rows.take(self.used, axis=0), groups=groups)
@@ -113,7 +113,7 @@ class Sample:
             vars(sample)["moments"] = self.moments
         return sample
 
-    def on_columns(self, columns: Sequence[int]) -> "Sample":
+    def on_columns(self, columns: Sequence[int]) -> Sample:
         """Some of the features. Their moments are taken from those of all, if those are known."""
         names = tuple(map(self.name, columns))
         levels = {place: self.levels[j] for place, j in enumerate(columns) if j in self.levels}

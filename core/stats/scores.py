@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import bdtr
 
 from ..base.arrays import Flags, Floats, Integers, as_floats
 from .rates import roc
@@ -45,7 +46,7 @@ def calibration(posteriors: Floats, positive: Flags) -> Calibration:
     """In bins of equal width. Those with only a few rows are passed over."""
     bins = np.minimum(posteriors * CALIBRATION_BINS + 1e-9, CALIBRATION_BINS - 1).astype(np.intp)
     rows = np.bincount(bins)
-    kept = rows >= min(FEWEST_IN_BIN, rows.max())
+    kept = rows >= min(FEWEST_IN_BIN, int(rows.max()))
     claimed, found = (
         np.bincount(bins, values)[kept] / rows[kept] for values in (posteriors, positive)
     )
@@ -54,8 +55,6 @@ def calibration(posteriors: Floats, positive: Flags) -> Calibration:
 
 def mcnemar(first_wrong: Flags, second_wrong: Flags) -> float:
     """The exact two-sided p-value, from the rows that only one of the two gets wrong."""
-    from scipy.special import bdtr
-
     only = [
         np.count_nonzero(a & ~b)
         for a, b in ((first_wrong, second_wrong), (second_wrong, first_wrong))

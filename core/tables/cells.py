@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import nan
-from typing import Self, TypeAlias, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Integers, in_any
-from ..base.lazy import lazy
 
 BLANK = 0
 NUMBER = -1
@@ -17,10 +17,9 @@ UNSTORED = "=…"  # stands for a formula whose value the file does not hold
 # Up to this many distinct texts, comparing all cells with each is quicker than a look-up.
 FEW_TEXTS = 12
 
-Entry = TypeVar("Entry", bound=np.generic)
-Codes: TypeAlias = NDArray[np.signedinteger]
+type Codes = NDArray[np.signedinteger]
 # Gives the text of the plain numbers in some rows, such as "001" or "1.10".
-Writing: TypeAlias = Callable[[Integers], list[str]]
+type Writing = Callable[[Integers], list[str]]
 
 # What is trimmed from both ends of a cell: white space, and marks that take up no room.
 PADDING = " \t\r\n\v\f\x1a\xa0\u2007\u2009\u202f\u3000\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -92,7 +91,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def take(self, rows: Integers | slice) -> "Cells":
+    def take(self, rows: Integers | slice) -> Cells:
         writing, count = self.writing, len(self)
 
         def taken(chosen: Integers) -> list[str]:
@@ -101,7 +100,7 @@ class Cells:
 
         return Cells(self.numbers[rows], self.codes[rows], self.texts, writing and taken)
 
-    def replace(self, texts: Mapping[int, str]) -> "Cells":
+    def replace(self, texts: Mapping[int, str]) -> Cells:
         """A copy with new text in the given rows."""
         order = np.arange(len(self))
         order[list(texts)] = len(self) + np.arange(len(texts))
@@ -121,7 +120,7 @@ class Cells:
         pairs = zip(texts, self.numbers[rows].tolist(), strict=True)
         return [text.strip(PADDING) or number_text(value) for text, value in pairs]
 
-    @lazy
+    @cached_property
     def counts(self) -> Integers:
         """How many cells hold each of `texts`."""
         return tallied(self.codes, len(self.texts))
@@ -136,11 +135,12 @@ class Cells:
         ]
         return self.spread(np.array([*passed, False]))
 
-    def spread(self, entries: NDArray[Entry]) -> NDArray[Entry]:
+    def spread[Entry: np.generic](self, entries: NDArray[Entry]) -> NDArray[Entry]:
         """For each cell its entry: there is one for each of `texts`, and a last for numbers."""
         if (entries[np.flatnonzero(self.counts)] == entries[NUMBER]).all():
             return np.full(len(self), entries[NUMBER])
-        return entries[self.codes]
+        by_cell: NDArray[Entry] = entries[self.codes]
+        return by_cell
 
 
 def tallied(codes: Codes, size: int) -> Integers:
@@ -176,7 +176,7 @@ def _joined_writing(parts: Sequence[Cells]) -> Writing | None:
     return writing if any(writings) else None
 
 
-def joined(arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
+def joined[Entry: np.generic](arrays: Sequence[NDArray[Entry]]) -> NDArray[Entry]:
     """np.concatenate, but with no copy of one array, or of one value that is broadcast to all."""
     if len(arrays) == 1:
         return arrays[0]

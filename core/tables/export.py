@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, time, timedelta
 from itertools import chain
-from typing import TypeAlias
 
 import numpy as np
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
 
 from ..base.display import Shown
 from ..base.language import Text, _
@@ -17,7 +18,7 @@ from .cells import NUMBER, Cells, Stored, number_text
 from .cleaning.dataset import Dataset, Note
 from .layout.table import Table
 
-Rows: TypeAlias = Iterable[Sequence[str | float]]
+type Rows = Iterable[Sequence[str | float]]
 
 EXCEL_ROWS = 1_048_576
 EXCEL_DIGITS = 15
@@ -114,9 +115,6 @@ def as_xlsx(rows: Rows) -> bytes:
 
 def as_workbook(sheets: Mapping[str, Rows], width: float | None = None) -> bytes:
     """Rows past Excel's limit go on in a further sheet."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
     book = Workbook(write_only=True)
 
     def written(cell: str | float) -> object:

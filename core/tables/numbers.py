@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from .units import UNITS, unit_named
 from .vocabulary import visible
 
-Mark: TypeAlias = Literal["point", "comma"]
+type Mark = Literal["point", "comma"]
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("。−–’", ".--'")
 _NUMBER_AND_UNIT = re.compile(

@@ -5,6 +5,8 @@ import io
 import zipfile
 from collections.abc import Mapping
 
+lazy from openpyxl import Workbook
+
 from ..analysis.check_number.typed import written_value
 from ..base.language import _
 from ..report.word import as_word
@@ -46,8 +48,6 @@ def _unlabelled(text: str) -> str:
 
 def _blank_answers(key: Key) -> bytes:
     """Every cell is formatted as text, or Excel would make a date of 3/12 and a 1 of 001."""
-    from openpyxl import Workbook
-
     book = Workbook()
     sheet = book.worksheets[0]
     header = ["id", *(asked.name for asked in key.asked)]

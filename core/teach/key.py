@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -33,9 +33,9 @@ MOST_QUESTIONS = 50
 MOST_KEY_BYTES = 80 * MEGABYTE
 USUAL_CREDIT = 0.5
 
-Points: TypeAlias = Annotated[float, Within(0, 1000)]
-Credit: TypeAlias = Annotated[float, Within(0, 1)]
-DigitCount: TypeAlias = Annotated[int, Within(2, 6)]
+type Points = Annotated[float, Within(0, 1000)]
+type Credit = Annotated[float, Within(0, 1)]
+type DigitCount = Annotated[int, Within(2, 6)]
 
 
 class Asked(NamedTuple):
@@ -62,7 +62,7 @@ class Scheme:
     credit: Credit = USUAL_CREDIT  # for any other cause
     overrides: Mapping[tuple[str, str], Points] = field(default_factory=dict)  # by id and question
 
-    def overlaid(self, later: "Scheme") -> "Scheme":
+    def overlaid(self, later: Scheme) -> Scheme:
         return Scheme(
             {**self.points, **later.points},
             {**self.credits, **later.credits},

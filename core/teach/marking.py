@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from ..analysis.check_number.rows import Causes
 from ..analysis.check_number.search import explanations, names_of
 from ..analysis.check_number.typed import entries_of, is_same, read_answer
 from ..base.language import Refusal, Text
-from ..base.lazy import lazy
 from ..base.progress import each
 from ..work.opening import Source, opened
 from ..work.study import Study
@@ -25,7 +25,7 @@ from .key import Key, Scheme, Student
 MOST_CHANCE = 0.05  # that a cause fits a wrong answer by luck
 MOST_MATCH_CHANCE = 0.02  # that a student's wrong answers fit anyone else's key by luck
 
-Status: TypeAlias = Literal["right", "explained", "wrong", "missing"]
+type Status = Literal["right", "explained", "wrong", "missing"]
 TOO_FEW_DIGITS = Text("too few digits")
 UNREADABLE = Text("not read as an answer to this question")
 
@@ -48,7 +48,7 @@ class Marks(NamedTuple):
     collected: Collected
     students: list[Marked]
 
-    def under(self, scheme: Scheme) -> "Marks":
+    def under(self, scheme: Scheme) -> Marks:
         return self._replace(key=self.key._replace(scheme=scheme))
 
     @property
@@ -106,14 +106,14 @@ class _Marker:
     key: Key
     _open: tuple[int, Study] | None = None  # where all have the same file, it is searched once
 
-    @lazy
+    @cached_property
     def _spans(self) -> list[list[float]]:
         return [
             spans_of(values)
             for values in zip(*(s.expected for s in self.key.students), strict=True)
         ]
 
-    @lazy
+    @cached_property
     def _firsts(self) -> np.ndarray:
         """The first entry of each right answer; shape (students, questions)."""
         return np.array([[entries_of(v)[0] for v in one.expected] for one in self.key.students])

@@ -4,14 +4,14 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeAlias
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers
 from ..base.declared import Within
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from ..tables.cleaning.dataset import Dataset
 from ..tables.cleaning.holdout import true_codes
 from ..tables.cleaning.labelled import Cleaning
@@ -26,8 +26,8 @@ from .key import study_on
 FEWEST_CLASS_ROWS = 3
 MOST_ROWS = 5000  # in one file
 
-Cells: TypeAlias = list[list[str | float]]  # a header and rows, with the class last
-Size: TypeAlias = Annotated[int, Within(FEWEST_CLASS_ROWS, MOST_ROWS)]
+type Cells = list[list[str | float]]  # a header and rows, with the class last
+type Size = Annotated[int, Within(FEWEST_CLASS_ROWS, MOST_ROWS)]
 
 
 def random_for(seed: int, purpose: str) -> np.random.Generator:
@@ -176,7 +176,7 @@ class FromModel(Source):
     def settings(self) -> Settings:
         return self.example.settings
 
-    @lazy
+    @cached_property
     def example(self) -> Study:
         """One sample, about which questions can be chosen."""
         settings = lab_settings(self._study, self._given.label, self._given.features)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ..base.display import Joined, Shown, joined
 from ..base.language import Text, _
@@ -81,11 +81,11 @@ class Space(NamedTuple):
 class Working(NamedTuple):
     """How a result is worked out. A report prints it, a page folds it, and the command skips it."""
 
-    blocks: Callable[[], Iterable["Block"]]
+    blocks: Callable[[], Iterable[Block]]
 
 
-Block: TypeAlias = Heading | Paragraph | Formula | Table | Figure | Space | Working
-Blocks: TypeAlias = Iterator[Block]
+type Block = Heading | Paragraph | Formula | Table | Figure | Space | Working
+type Blocks = Iterator[Block]
 
 
 class Topic(Protocol):

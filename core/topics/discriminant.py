@@ -65,7 +65,7 @@ def _criteria(numbers: Measured) -> list[str]:
         if has_own_covariances(sample):
             covariances = Gaussian(ddof=numbers.study.settings.ddof).covariances(sample.moments)
             figures[3] = tests.bhattacharyya_distances(sample.moments.means, covariances).min()
-    return [*map(_figure, figures)]
+    return [_figure(float(figure)) for figure in figures]
 
 
 def discriminant_analysis(study: Study) -> Blocks:
@@ -131,7 +131,7 @@ def _box_m(sample: Sample) -> Blocks:
     cells = [m, chi.value, chi.freedom, chi.p_value, f.value, *f.freedoms, f.p_value]
     digits = [9, 8, 9, 3, 6, 9, 8, 3]
     header = ["M", "χ²", "df", "p (χ²)", "F", "df₁", "df₂", "p (F)"]
-    yield Table(_("Box's M"), Summary(header, [[*map(_figure, cells, digits)]], 0))
+    yield Table(_("Box's M"), Summary(header, [[*map(_figure, cells, digits, strict=True)]], 0))
     if chi.p_value < SIGNIFICANCE:
         yield Paragraph(
             _(

@@ -5,7 +5,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias
 
 from ..analysis.estimation import Estimate, estimate_all, mentioned_columns, worked_features
 from ..base.display import digits_for, number, whole
@@ -19,7 +18,7 @@ from ..work.study import Study
 from . import formulas
 from .blocks import Blocks, Figure, Formula, Paragraph, Summary, Table, Working, interval
 
-Estimates: TypeAlias = Mapping[str, Sequence[Estimate]]  # by feature
+type Estimates = Mapping[str, Sequence[Estimate]]  # by feature
 
 
 def _estimable(study: Study, features: Sequence[str]) -> tuple[Estimates, Blocks]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..tables.layout.table import Table
 from .settings import Settings
 from .study import Study
 
-Rename: TypeAlias = Callable[[str], str]
+type Rename = Callable[[str], str]
 
 
 def carried_over(settings: Settings, before: Table, after: Table) -> Settings:

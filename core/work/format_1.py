@@ -36,6 +36,7 @@ from .carrying import carried_over, renamed
 from .checks import without_stale_choices
 from .settings import Settings
 from .study import Study
+lazy from ..tables.formats.delimited import read_delimited
 
 CODE_PAGES = ("gb18030", "cp1252")  # those that format 1 knew
 
@@ -63,7 +64,7 @@ def migrated_work(study: Study) -> Study:
     reading = replace(settings.reading, layout=_layout(opened, settings.reading))
     now = table_of(opened, reading)
     try:
-        then = table_of([*map(_opened_then, files, opened)], reading)
+        then = table_of([*map(_opened_then, files, opened, strict=True)], reading)
     except Refusal:  # a header one cell short, which was realigned then as it is now
         then = now
     rows = [*settings.cleaning.dropped, *settings.cleaning.restored]
@@ -139,8 +140,6 @@ def _opened_then(file: File, opened: Opened) -> Opened:
 
     def then(grid: Grid) -> Grid:
         if grid.declared:
-            from ..tables.formats.delimited import read_delimited
-
             grid = read_delimited(file.name, as_utf_8(file, grid.encoding)[0])
         return replace(grid, lines={}, columns=[*map(_without_formulas, grid.columns)])
 

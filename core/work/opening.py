@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from .settings import Settings
 from .study import Study
 from .work import Work
 
-Source: TypeAlias = str | PathLike[str] | File
+type Source = str | PathLike[str] | File
 
 
 def open_work(files: tuple[File, ...]) -> Work:

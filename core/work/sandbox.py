@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import pyarrow as pa
+lazy from pyarrow.csv import write_csv
 
 from ..base.arrays import Floats
 from ..base.display import digits_for, number
@@ -194,9 +196,6 @@ def edited(sandbox: Sandbox, target: Sequence[Any], value: Any) -> Sandbox:
 
 def sampled(drawn: Drawn) -> Study:
     """A seeded sample as a file like any other, with the truth noted in its settings."""
-    import pyarrow as pa
-    import pyarrow.csv
-
     model, features = model_of(drawn.truth), feature_names(drawn.truth)
     most = min(MAX_ROWS, limits.scaled(MOST_SAMPLE_VALUES) // len(features))
     if not 4 <= drawn.rows <= most or drawn.seed < 0:
@@ -212,7 +211,7 @@ def sampled(drawn: Drawn) -> Study:
         rows[codes == index] = model.means[index] + rows[codes == index] @ root.T
     labels = pa.array(model.classes.tolist()).take(codes)
     file = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table([labels, *rows.T], ["class", *features]), file)
+    write_csv(pa.table([labels, *rows.T], ["class", *features]), file)
     settings = Settings(
         label="class", features=tuple(features), cleaning=Cleaning(keep_wild=True), drawn=drawn
     )

@@ -45,7 +45,7 @@ class Contents(NamedTuple):
     unlabelled_files: tuple[Entry, ...]
     settings: Settings
     # Only in the browser's copy: the visitor's own work, while an example or a sample is open.
-    earlier: tuple["Contents", ...] = ()
+    earlier: tuple[Contents, ...] = ()
 
 
 def is_too_large(*works: Work, most: int = MOST_BYTES) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum, auto
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from ..base.declared import Named, Within
 from ..base.language import Text
@@ -33,31 +33,31 @@ FREEDOM_LIMITS = (0.1, 1e9)
 MOST_REPEATS = 2000
 LARGEST_SEED = 2**63
 
-ClassName: TypeAlias = Annotated[str, Named.CLASS]
-ColumnName: TypeAlias = Annotated[str, Named.COLUMN]
-Value: TypeAlias = Annotated[float, Within(-LARGEST, LARGEST)]
-Variance: TypeAlias = Annotated[float, Within(SMALLEST, LARGEST)]
-Prior: TypeAlias = Annotated[float, Within(1e-300, 1)]
-Count: TypeAlias = Annotated[int, Within(1, 10**8)]
-Numbers: TypeAlias = tuple[Value, ...]
-Point: TypeAlias = tuple[str | Value, ...]  # a category is given by the name of its level
+type ClassName = Annotated[str, Named.CLASS]
+type ColumnName = Annotated[str, Named.COLUMN]
+type Value = Annotated[float, Within(-LARGEST, LARGEST)]
+type Variance = Annotated[float, Within(SMALLEST, LARGEST)]
+type Prior = Annotated[float, Within(1e-300, 1)]
+type Count = Annotated[int, Within(1, 10**8)]
+type Numbers = tuple[Value, ...]
+type Point = tuple[str | Value, ...]  # a category is given by the name of its level
 # Minimum error, minimum risk, or Neyman and Pearson's rule, which holds one class's error rate.
-Rule: TypeAlias = Literal["error", "risk", "hold"]
+type Rule = Literal["error", "risk", "hold"]
 # The rows behind an error rate.
-ScoredBy: TypeAlias = Literal["training", "leave_one_out", "k_fold", "test"]
+type ScoredBy = Literal["training", "leave_one_out", "k_fold", "test"]
 RULE_TITLES: dict[Rule, Text] = {
     "error": Text("Minimum error"),
     "risk": Text("Minimum risk"),
     "hold": Text("Neyman–Pearson"),
 }
 MethodName: Any = Literal[tuple(METHODS)]
-View: TypeAlias = Literal[
+type View = Literal[
     "errors", "mistakes", "roc", "tuning", "sizes", "ranking", "normality", "scoring"
 ]
-PlaneKind: TypeAlias = Literal["fisher", "pca", "slice"]
-Featured: TypeAlias = Literal["fisher", "axes", "separability", "rank", "discriminant", "ranking"]
-Compared: TypeAlias = Literal["overlaid", "apart", "confusions", "curves", "sizes"]
-Section: TypeAlias = Literal[
+type PlaneKind = Literal["fisher", "pca", "slice"]
+type Featured = Literal["fisher", "axes", "separability", "rank", "discriminant", "ranking"]
+type Compared = Literal["overlaid", "apart", "confusions", "curves", "sizes"]
+type Section = Literal[
     "data", "conventions", "histograms", "likelihood", "bayesian", "densities", "separability",
     "fisher", "axes", "discriminant", "model", "boundary", "points", "errors", "roc", "tuning",
     "rank", "normality", "sizes", "compare", "discussion", "rows",

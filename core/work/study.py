@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from functools import cached_property
+from typing import Any, cast
 
 from ..base.arrays import Flags
 from ..base.declared import checked_fields
 from ..base.language import Refusal
-from ..base.lazy import lazy
 from ..features.projections import WEIGHED_BY_PRIORS
 from ..stats.priors import Priors
 from ..tables.cells import UNSTORED
@@ -45,8 +45,6 @@ MAX_DATASETS = 32
 MAX_RESULTS = 256
 MAX_RESULT_BYTES = 100_000_000
 
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -56,7 +54,7 @@ class Study:
     settings: Settings
     test_files: tuple[File, ...] = ()
 
-    def changed(self, **changes: Any) -> "Study":
+    def changed(self, **changes: Any) -> Study:
         """The same files under other settings, keeping the parts that those do not affect."""
         changes = {n: v for n, v in changes.items() if v is not getattr(self.settings, n, self)}
         changes = checked_fields(Settings, changes)
@@ -70,7 +68,7 @@ class Study:
         )
         return study
 
-    def tested_on(self, files: tuple[File, ...]) -> "Study":
+    def tested_on(self, files: tuple[File, ...]) -> Study:
         """A test file takes the place of any rows that the user has set aside."""
         if files and (self.settings.test_where or self.settings.test_share):
             return self.changed(test_where="", test_share=None).tested_on(files)
@@ -78,17 +76,17 @@ class Study:
         vars(study).update({s: v for s, v in vars(self).items() if s in _PARTS and "test" not in s})
         return study
 
-    def afresh(self) -> "Study":
+    def afresh(self) -> Study:
         """A copy that shares the table as read, and none of the results."""
         study = Study((*self.files,), self.settings)
         vars(study)["original"] = self.original
         return study
 
-    @lazy
+    @cached_property
     def original(self) -> Table:
         return read_table(self.files, self.settings.reading)
 
-    @lazy
+    @cached_property
     def table(self) -> Table:
         return self.original.corrected(self.settings.corrections)
 
@@ -98,7 +96,7 @@ class Study:
         reading = self.settings.reading
         return replace(reading, encoding=reading.encoding or code_page_of(self.original))
 
-    @lazy
+    @cached_property
     def split(self) -> Split | None:
         """Which of the table's own rows are set aside for testing."""
         settings = self.settings
@@ -108,13 +106,13 @@ class Study:
     def _split_columns(self) -> list[str]:
         return [self.split.column] if isinstance(self.split, Condition) else []
 
-    @lazy
+    @cached_property
     def label_choices(self) -> list[str]:
         """The columns that could hold the class, the likeliest first."""
         found = class_guess.class_columns(self.table, self._split_columns)
         return [column.name for column in found or class_guess.class_columns(self.table)]
 
-    @lazy
+    @cached_property
     def label(self) -> str:
         if self.settings.label is not None:
             return self.table.find(self.settings.label).name
@@ -132,14 +130,14 @@ class Study:
             return None
         return next((n for n in self.label_choices[1:] if n not in self.measurements), None)
 
-    @lazy
+    @cached_property
     def labelled(self) -> Labelled:
         settings = self.settings
         return Labelled(
             self.table, self.label, settings.cleaning, self.split, categories=settings.categories
         )
 
-    @lazy
+    @cached_property
     def measurements(self) -> list[str]:
         ignored = [*self._split_columns, *self.settings.categories]
         names = feature_guess.measurements(self.table, self.label, ignored)
@@ -147,7 +145,7 @@ class Study:
         only_counters = all(self.table.columns[name].is_identifier for name in names)
         return [] if only_counters and self.category_choices else names
 
-    @lazy
+    @cached_property
     def category_choices(self) -> list[str]:
         return feature_guess.category_columns(self.table, self.label, self._split_columns)
 
@@ -159,7 +157,7 @@ class Study:
             return tuple(name for name in self.table.columns if name in wanted)
         return feature_guess.default_features(self.table, self.label, self.measurements)
 
-    @lazy
+    @cached_property
     def features(self) -> tuple[str, ...]:
         if not self.settings.features:
             return self.usual_features
@@ -229,11 +227,13 @@ class Study:
             self._datasets[key] = Dataset(self.labelled, key)
         return self._datasets[key]
 
-    @lazy
+    @cached_property
     def _datasets(self) -> dict[tuple[str, ...], Dataset]:
         return {}
 
-    def remembered(self, name: object, stage: Stage, compute: Callable[[], Result]) -> Result:
+    def remembered[Result](
+        self, name: object, stage: Stage, compute: Callable[[], Result]
+    ) -> Result:
         """Compute a result once, and reuse it until a setting of that stage or before changes."""
         # The results are kept with the cleaned table, so earlier settings need not be in the key.
         settings = [
@@ -250,11 +250,11 @@ class Study:
             results[key] = kept
         return cast(Result, kept)
 
-    @lazy
+    @cached_property
     def _results(self) -> dict[str, Any]:
         return {}
 
-    @lazy
+    @cached_property
     def test_table(self) -> Table:
         return self.read_beside(self.test_files)
 
@@ -266,7 +266,7 @@ class Study:
     def has_test(self) -> bool:
         return bool(self.test_files) or self.test is not None
 
-    @lazy
+    @cached_property
     def test(self) -> Dataset | None:
         """The rows of the test files if there are any; otherwise the rows that are set aside."""
         if not self.test_files:

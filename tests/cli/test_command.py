@@ -115,7 +115,9 @@ def test_tables_are_readable_and_cells_cannot_steer_the_terminal(run):
         ("classify 数据.xls --priors 男=0.9 女=0.9", "sum to 1.8"),
         ("classify 数据.xls --sheet b", "no sheet b"),
         ("classify 数据.xls --test test.txt", "--test-class"),
-        ("classify 数据.xls --ddof 2", "choose from 0, 1"),
+        ("classify 数据.xls --ddof 2", "choose from '0', '1'"),
+        ("clasify 数据.xls --lang zh", "不能取 'clasify'；最接近的选项是 'classify'"),
+        ("classify 数据.xls --te a --lang zh", "--te 可能指"),
         ("estimate 数据.xls --prior cat=1,1", "no class cat"),
         ("estimate 数据.xls --known-variance 0", "known_variance cannot be 0"),
         ("classify 数据.xls --losses 0,1", "2 rows of 2"),
@@ -131,6 +133,13 @@ def test_a_refusal_is_one_line_and_status_2(run, line, cause):
     status, out, err = run(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_json_in_a_pipe_survives_a_reader_that_expects_a_code_page(run, capsys, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "cp936")
+    assert main(["classify", "数据.xls", "--json"]) == 0
+    as_read = capsys.readouterr().out.encode().decode("cp936")
+    assert json.loads(as_read)["features"] == HEADER[2:4]
 
 
 def test_the_text_says_how_the_file_was_understood(run, tmp_path):

@@ -183,7 +183,7 @@ def test_logistic_leave_one_out_equals_refitting(rows, classes):
     found = leave_one_out(X, y, "equal", method="logistic")
     for row in range(0, rows, rows // 25):
         kept = np.arange(rows) != row
-        peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+        peer = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12)
         shares = peer.fit(X[kept], y[kept]).predict_proba(X[[row]])[0] / np.bincount(y)
         np.testing.assert_allclose(found[row], shares / shares.sum(), atol=1e-7)
 
@@ -192,7 +192,7 @@ def test_logistic_fit_to_many_rows_of_which_a_part_is_separable():
     X, y = simulated(20_000, 2, 2)
     for first in (X[:, 0], np.where(np.arange(len(y)) % 5000 == 1, X[:, 0], 9 * y + X[:, 0])):
         X[:, 0] = first
-        peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y)
+        peer = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(X, y)
         found = fit(X, y, method="logistic").predict_proba(X)
         np.testing.assert_allclose(found, peer.predict_proba(X), atol=1e-7)
 

@@ -59,7 +59,7 @@ def test_logistic_equals_rs_glm():
 
 def test_softmax_and_its_leave_one_out_are_scikit_learns():
     rows, y = IRIS[20:120:2, 1:2], SPECIES[20:120:2]
-    oracle = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    oracle = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12)
     expected = cross_val_predict(oracle, rows, y, cv=LeaveOneOut(), method="predict_proba")
     np.testing.assert_allclose(leave_one_out(rows, y, method="logistic"), expected, atol=1e-6)
     shifted = oracle.fit(rows, y).predict_proba(rows) / np.bincount(y)
@@ -71,7 +71,7 @@ def test_softmax_and_its_leave_one_out_are_scikit_learns():
 def test_separable_classes_get_the_stated_ridge(rows):
     X, y = IRIS[:rows], SPECIES[:rows]
     model, scores = fit(X, y, method="logistic"), (X - X.mean(axis=0)) / X.std(axis=0)
-    oracle = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky", tol=1e-12).fit(scores, y)
+    oracle = LogisticRegression(alpha=RIDGE, solver="newton-cholesky", tol=1e-12).fit(scores, y)
     assert model.likelihoods.parameters()["ridge"] == RIDGE
     np.testing.assert_allclose(model.predict_proba(X), oracle.predict_proba(scores), atol=1e-6)
 

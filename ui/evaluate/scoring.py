@@ -15,6 +15,7 @@ from core.tables import export
 from core.tables.formats.file import File
 from core.topics.blocks import Table
 from core.topics.data import plain_summary
+lazy from core.report.model_workbook import as_workbook
 
 from .. import controls
 from ..blocks import show
@@ -65,8 +66,6 @@ def show_scoring(session: Session, result: Classification) -> None:
 
 def _offer_model(result: Classification) -> None:
     def workbook() -> bytes:
-        from core.report.model_workbook import as_workbook
-
         return as_workbook(portable(result), points_of(result.study))
 
     if is_portable(result):

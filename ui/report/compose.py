@@ -19,6 +19,7 @@ from core.report.excel import as_excel
 from core.report.script import as_script, needs_saved_work
 from core.tables.titles import column_title
 from core.work.saved import is_too_large, write_work
+lazy from core.report.word import as_word
 
 from .. import controls
 from ..components import mount, parcel, reported
@@ -127,8 +128,6 @@ def _offer_files(session: Session, document: Document, token: str) -> None:
     saved = saved_name(session) if needs_saved_work(work) else None
 
     def word(pictures: list[str]) -> bytes:
-        from core.report.word import as_word
-
         return as_word(document, [base64.b64decode(picture) for picture in pictures])
 
     offers = [

@@ -2,10 +2,13 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.neighbors import NearestNeighbors
 
 from ...base.arrays import Floats, Integers, as_floats
 from ...base.language import Text
@@ -96,7 +99,7 @@ def method_ways(own: Learner) -> Ways[Learner]:
             ]
     return [
         (
-            tuple(chain.from_iterable(causes for causes, _options in chosen)),
+            tuple(*causes for causes, _options in chosen),
             own.changed(**{name: v for _causes, options in chosen for name, v in options.items()}),
         )
         for chosen in product(*([((), {}), *ways] for ways in slips))
@@ -116,7 +119,7 @@ class ExactlyK(Learner):
     def most_refits(self) -> None:
         return None
 
-    def fit(self, sample: Sample) -> "FirstK":
+    def fit(self, sample: Sample) -> FirstK:
         used = np.sort(sample.used)
         return FirstK(self, sample.rows[used], sample.codes()[used], sample.sizes)
 
@@ -147,9 +150,6 @@ class FirstK(Likelihoods):
         return comparable(log_of(votes / self.sizes[:, None]))
 
     def _nearest(self, points: Floats | None, k: int) -> Integers:
-        from scipy.spatial.distance import cdist
-        from sklearn.neighbors import NearestNeighbors
-
         if self.learner.ties == "tree":
             search = NearestNeighbors(n_neighbors=k).fit(self.rows)
             return np.asarray(search.kneighbors(points, return_distance=False))
@@ -175,8 +175,6 @@ class Penalised(Learner):
         return 200
 
     def fit(self, sample: Sample) -> Linear:
-        from sklearn.linear_model import LogisticRegression
-
         used = np.sort(sample.used)
         with warnings.catch_warnings(action="ignore"):  # people hand in what it gives anyway
             fitted = LogisticRegression().fit(sample.rows[used], sample.codes()[used])

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from functools import cached_property
 
 import numpy as np
 
 from ...base.arrays import Floats, Integers
 from ...base.language import Refusal, Text
-from ...base.lazy import lazy
 from ...models.classifier import normalised
 from ...models.gaussian.boundary import conic_between
 from ...models.gaussian.learner import Gaussian
@@ -35,7 +34,7 @@ from .questions import Question
 from .rows import NO_CLASS, Causes, Ways
 from .typed import Value
 
-Values: TypeAlias = Iterator[tuple[Causes, Value]]
+type Values = Iterator[tuple[Causes, Value]]
 
 DEVIATION = Text("the standard deviation in place of the variance")
 VARIANCE = Text("the variance in place of the standard deviation")
@@ -57,22 +56,22 @@ class Worker:
     study: Study
     question: Question
 
-    @lazy
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns from which BayesLab works the number out."""
         quantity, features = self.question.quantity, tuple(dict.fromkeys(self.question.features))
         in_model = quantity == "covariance" and set(features) <= set(self.study.features)
         return self.study.features if in_model or not features else features
 
-    @lazy
+    @cached_property
     def _index(self) -> int:
         return self.study.labelled.classes.index(self.question.name) if self.question.name else 0
 
-    @lazy
+    @cached_property
     def _result(self) -> Classification:
         return classify(self.study)
 
-    @lazy
+    @cached_property
     def _learners(self) -> Ways[Learner]:
         """The study's own model, and those with the usual slips."""
         quantity = self.question.quantity
@@ -85,7 +84,7 @@ class Worker:
         ways = method_ways(Gaussian(ddof=self.study.settings.ddof))
         return [way for way in ways if vars(way[1])["covariance"] in ("full", "shared")]
 
-    @lazy
+    @cached_property
     def _priors(self) -> Ways[GivenPriors]:
         own = self.study.priors
         usual = {"equal": Text("equal priors"), "empirical": Text("empirical priors")}
@@ -169,7 +168,7 @@ class Worker:
                 changed = own._replace(values=values, mean=float(values.mean()), assumed=assumed)
                 yield slip + causes, changed.posterior().mean.item()
 
-    @lazy
+    @cached_property
     def _estimate(self) -> Estimate:
         return estimate(self.study, self.columns[0])[self._index]
 
@@ -250,7 +249,7 @@ class Worker:
             else:
                 yield from (((), wrong), ((ACCURACY,), 1 - wrong))
 
-    @lazy
+    @cached_property
     def _other_posteriors(self) -> list[Text]:
         classes = self._result.data.classes
         return [Text("the posterior of {name}", name=class_title(name)) for name in classes]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from ...base.display import number
 from ...base.language import Refusal, Text
@@ -13,13 +13,13 @@ from ...work.matrices import read_value
 from ...work.settings import Point
 from ...work.study import Study
 
-Quantity: TypeAlias = Literal[
+type Quantity = Literal[
     "mean", "variance", "deviation", "covariance", "bayesian_mean", "prior", "posterior", "class",
     "error_rate", "accuracy", "auc", "fisher", "threshold", "eigenvalue", "boundary",
 ]  # fmt: skip
-Tested: TypeAlias = Literal["training", "leave_one_out", "test"]
+type Tested = Literal["training", "leave_one_out", "test"]
 # What an answer may differ by and still be right.
-Freedom: TypeAlias = Literal["none", "sign", "scale"]
+type Freedom = Literal["none", "sign", "scale"]
 
 TESTED: dict[Tested, Text] = {
     "training": Text("Training rows"),

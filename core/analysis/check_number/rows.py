@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,10 +22,9 @@ from ...work.study import Study
 MOST_OTHER_COLUMNS = 8
 NO_CLASS = -1
 
-Value = TypeVar("Value")
-Causes: TypeAlias = tuple[Text, ...]
+type Causes = tuple[Text, ...]
 # Each alternative with the causes that lead to it. The first is BayesLab's own, and has none.
-Ways: TypeAlias = list[tuple[Causes, Value]]
+type Ways[Value] = list[tuple[Causes, Value]]
 
 
 class Pass(NamedTuple):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ...base.display import number
 from ...base.language import Refusal
@@ -18,7 +18,7 @@ from .questions import Freedom, Question
 SAME = 1e-11  # a relative difference that rounding alone can make
 MOST_CHARACTERS = 5000
 # One number, or a vector. A class is given by its index.
-Value: TypeAlias = float | tuple[float, ...]
+type Value = float | tuple[float, ...]
 
 
 class Digits(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.special import stdtrit
 
 from ...base.arrays import Floats, as_floats
 from ...stats.rates import CREDIBLE_Z
@@ -17,8 +18,6 @@ def credible_reach(freedom: ArrayLike | None) -> Floats:
     """How many scale units a 95% interval reaches: of Student's t, or for None of the normal."""
     if freedom is None:
         return as_floats(CREDIBLE_Z)
-    from scipy.special import stdtrit
-
     return as_floats(stdtrit(freedom, 0.975))
 
 
@@ -37,7 +36,7 @@ class MeanPosterior(NamedTuple):
         half = credible_reach(self.freedom)[..., None] * scales
         return self.mean - half, self.mean + half
 
-    def draw(self, random: "np.random.Generator") -> tuple[Floats, Floats]:
+    def draw(self, random: np.random.Generator) -> tuple[Floats, Floats]:
         """One mean and covariance that the posterior of a single class finds plausible."""
         covariance, spread = self.predictive_covariance - self.covariance, self.covariance
         if self.freedom is not None:
@@ -97,7 +96,7 @@ class NormalWishart(NamedTuple):
             mean, (guess / variance).mean(axis=-1), total, total[..., None, None] * diagonal(guess)
         )
 
-    def update(self, sample_mean: Floats, scatter: Floats, rows: ArrayLike) -> "NormalWishart":
+    def update(self, sample_mean: Floats, scatter: Floats, rows: ArrayLike) -> NormalWishart:
         count = as_floats(rows)
         total, offset = self.rows + count, self.mean - sample_mean
         pull = (self.rows / total)[..., None] * offset
@@ -132,7 +131,7 @@ class MeanPriors(NamedTuple):
 
     def part(
         self, classes: int | slice | list[int], features: slice | list[int] = slice(None)
-    ) -> "MeanPriors":
+    ) -> MeanPriors:
         means, variances = (array[classes][..., features] for array in (self.means, self.variances))
         if self.guesses is None or self.freedom is None:
             return MeanPriors(means, variances)

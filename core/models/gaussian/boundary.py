@@ -1,20 +1,19 @@
 """The decision boundary between two classes in two dimensions: its equation and its shape."""
 
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Floats, Integers
+from ...base.declared import choices_of
 from ...base.language import Text
 from .forms import Forms
 from .model import Model
 from .quadratic import diagonalise
 
-Shape: TypeAlias = Literal[
-    "line", "two lines", "circle", "ellipse", "parabola", "hyperbola", "none"
-]
-SHAPES: tuple[Shape, ...] = get_args(Shape)
+type Shape = Literal["line", "two lines", "circle", "ellipse", "parabola", "hyperbola", "none"]
+SHAPES: tuple[Shape, ...] = choices_of(Shape)
 
 # Shapes are judged in the first class's standard deviations, so this has no unit.
 ZERO_BELOW = 1e-9

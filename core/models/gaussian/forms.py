@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.special import poch
 
 from ...base.arrays import Flags, Floats, as_floats
 from ...stats.monomials import pairs
@@ -30,16 +31,18 @@ class Forms(NamedTuple):
         half_log_precision = np.log(whiteners.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
         return cls(means, whiteners, half_log_precision - means.shape[-1] / 2 * np.log(2 * np.pi))
 
-    def at(self, index: int | slice | Flags | tuple[int, ...]) -> "Forms":
+    def at(self, index: int | slice | Flags | tuple[int, ...]) -> Forms:
         return Forms(self.means[index], self.whiteners[index], self.constants[index])
 
     def precisions(self) -> Floats:
         """The inverses of the covariances."""
-        return self.whiteners.mT @ self.whiteners
+        inverses: Floats = self.whiteners.mT @ self.whiteners
+        return inverses
 
     def whiten(self, points: Floats) -> Floats:
         """Shape (..., k, d, n), for points of shape (..., n, d)."""
-        return self.whiteners @ (np.ascontiguousarray(points.mT) - self.means[..., None])
+        white: Floats = self.whiteners @ (np.ascontiguousarray(points.mT) - self.means[..., None])
+        return white
 
     def log_density(self, points: Floats) -> Floats:
         """Shape (..., k, n), for points of shape (..., n, d)."""
@@ -104,7 +107,7 @@ class Forms(NamedTuple):
         products = -precisions[..., i, j] * np.where(i == j, 0.5, 1)
         return np.concatenate([products, linear, constants[..., None]], axis=-1)
 
-    def sliced(self, values: Floats) -> "Forms":
+    def sliced(self, values: Floats) -> Forms:
         """The same densities on the first two features, with the others held at `values`."""
         held = self.whiteners[:, :, 2:] @ (values - self.means[:, 2:])[..., None]
         axes, whiteners = np.linalg.qr(self.whiteners[:, :, :2])
@@ -131,6 +134,4 @@ def peak_of(variance: Floats, freedom: Floats | None) -> Floats:
     peak: Floats = 1 / np.sqrt(2 * np.pi * variance)
     if freedom is None:
         return peak
-    from scipy.special import poch
-
     return as_floats(peak * poch(freedom / 2, 0.5) / np.sqrt(freedom / 2))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self
 
 import numpy as np
 
 from ...base.arrays import Flags, Floats, Integers, as_floats, frozen
+from ...base.declared import choices_of
 from ...base.language import Refusal, Text
 from ...stats.moments import Moments
 from ...stats.monomials import pays
@@ -19,8 +20,8 @@ from .forms import Forms, standardise
 from .leave_one_out import quick_leave_one_out
 from .model import Gaussians
 
-Covariance: TypeAlias = Literal["full", "shared", "diagonal", "spherical"]
-COVARIANCES: tuple[Covariance, ...] = get_args(Covariance)
+type Covariance = Literal["full", "shared", "diagonal", "spherical"]
+COVARIANCES: tuple[Covariance, ...] = choices_of(Covariance)
 COVARIANCE_TITLES: dict[Covariance, Text] = {
     "full": Text("Full"),
     "shared": Text("Shared"),
@@ -92,7 +93,7 @@ class Gaussian(Learner):
             lines.append(rf"\Sigma_i \leftarrow {own}\,\Sigma_i + {pooled}\,{target}")
         return lines
 
-    def variants(self, dimensions: int) -> list["Gaussian"]:
+    def variants(self, dimensions: int) -> list[Gaussian]:
         """On one feature, the diagonal and spherical kinds equal the full one."""
         kinds: list[Covariance] = ["spherical", "diagonal"] if dimensions > 1 else []
         kinds += ["shared", "full"]
@@ -131,7 +132,7 @@ class Gaussian(Learner):
             forms = forms.at(usable)
 
         def likelihoods(place: int) -> Gaussians:
-            own = moments.of_set(np.flatnonzero(usable)[place])
+            own = moments.of_set(int(np.flatnonzero(usable)[place]))
             return Gaussians(*self.gaussians(own, self.covariances(own)))
 
         def log_densities(fits: slice, points: Floats) -> Floats:

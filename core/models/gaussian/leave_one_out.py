@@ -1,7 +1,5 @@
 """Leave-one-out for Gaussians, without fitting again for each row."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...base.arrays import Floats, Integers
@@ -12,9 +10,7 @@ from ...stats.sample import Sample
 from .forms import Forms
 from .shrunk import shrunk_leave_one_out
 from .wide import is_wide, wide_leave_one_out
-
-if TYPE_CHECKING:
-    from .learner import Gaussian
+lazy from .learner import Gaussian
 
 BLOCK_VALUES = 200_000
 # A row that leaves less than this of its class's spread in some direction is refitted without
@@ -22,7 +18,7 @@ BLOCK_VALUES = 200_000
 SHORT_CUT_ABOVE = 1e-5
 
 
-def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
+def quick_leave_one_out(sample: Sample, learner: Gaussian) -> Floats:
     """ln p(x | class) without x among the training rows; (k, n). NaN where x needs a refit."""
     fitted = learner.fit(sample)
     if learner.mean_priors is None and not learner.shrinkage:
@@ -42,7 +38,7 @@ def quick_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
     return likelihoods
 
 
-def _by_short_cut(sample: Sample, learner: "Gaussian", forms: Forms) -> Floats:
+def _by_short_cut(sample: Sample, learner: Gaussian, forms: Forms) -> Floats:
     likelihoods = np.empty((len(sample.groups), len(sample.rows)))
     counts, blocks = sample.counts, sample.blocks(max(BLOCK_VALUES // forms.means.size, 16))
 
@@ -57,7 +53,7 @@ def _by_short_cut(sample: Sample, learner: "Gaussian", forms: Forms) -> Floats:
 
 
 def _short_cut(
-    whitened: Floats, true: int, counts: Integers, learner: "Gaussian", constants: Floats
+    whitened: Floats, true: int, counts: Integers, learner: Gaussian, constants: Floats
 ) -> Floats:
     """Taking out a row lowers its class's scatter by rank one. NaN where little would be left.
 
@@ -87,7 +83,7 @@ def _short_cut(
     return distances if is_shared else distances + constants[:, None]
 
 
-def _downdated(points: Floats, codes: Integers, moments: Moments, learner: "Gaussian") -> Floats:
+def _downdated(points: Floats, codes: Integers, moments: Moments, learner: Gaussian) -> Floats:
     """Where no short cut applies, each row gets forms of its own."""
     without = moments.without(points, codes)
     forms, usable = learner.batch_forms(without)

@@ -1,14 +1,15 @@
 """Gaussian likelihoods, and the classifier that shows their parameters."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.special import chdtri
 
 from ...base.arrays import FEWEST_BLOCK_ROWS, Floats, as_floats, frozen, require_finite
 from ...base.language import Text
-from ...base.lazy import lazy
 from ..classifier import Classifier
 from ..likelihoods import Axes, Likelihoods, Scorer, grid_points
 from .forms import Forms, standardise
@@ -33,7 +34,7 @@ class Gaussians(Likelihoods):
     def dimensions(self) -> int:
         return int(self.means.shape[1])
 
-    @lazy
+    @cached_property
     def forms(self) -> Forms:
         return Forms.of(self.means, self.covariances)
 
@@ -108,6 +109,4 @@ class Model(Classifier):
 
 def far_beyond(dimensions: int) -> float:
     """The squared Mahalanobis distance at which typicality falls to ATYPICAL_BELOW."""
-    from scipy.special import chdtri
-
     return float(chdtri(dimensions, ATYPICAL_BELOW))

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.optimize.elementwise import find_root
 
 from ...base.arrays import Floats, as_floats
 from .forms import Forms
@@ -93,8 +94,6 @@ class Ratio(NamedTuple):
 
     def threshold(self, rates: ArrayLike) -> Floats:
         """The thresholds that the ratio exceeds with each probability."""
-        from scipy.optimize.elementwise import find_root
-
         given = np.asarray(rates, dtype=float)
         # Cantelli's inequality brackets every quantile.
         mean = self.constant + self.squares.sum()

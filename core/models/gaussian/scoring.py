@@ -1,12 +1,12 @@
 """Quick scores of many points, and the checks that they are as good as the densities."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Floats
-from ...base.lazy import lazy
 from ...stats.monomials import monomials
 from ..likelihoods import Scorer
 from .forms import LARGEST_TERMS, WIDE_FROM, Forms
@@ -70,7 +70,7 @@ class QuickScorer(Scorer):
         is_few = len(points) <= FEW_POINTS and points.shape[1] < WIDE_FROM
         return None if is_few else self._way
 
-    @lazy
+    @cached_property
     def _way(self) -> Polynomials | Paired | None:
         """None if it would lose digits: features are nearly dependent, or classes far apart."""
         means, size = self.forms.means, self.forms.means.shape[1]

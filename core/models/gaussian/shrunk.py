@@ -5,23 +5,19 @@ a small diagonal matrix. The rank-one part is exact. E goes into a series, and a
 exact refit unless the series is proven to be within TOLERANCE of the log density.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...base.arrays import BLOCK_VALUES, Floats, as_floats
 from ...base.progress import each
 from ...stats.sample import Sample
 from .forms import Forms
-
-if TYPE_CHECKING:
-    from .learner import Gaussian
+lazy from .learner import Gaussian
 
 TOLERANCE = 1e-8
 LEAST_LEFT = 1e-3  # of the spread in any direction; with less, digits would be lost
 
 
-def shrunk_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
+def shrunk_leave_one_out(sample: Sample, learner: Gaussian) -> Floats:
     """Shape (k, n), with NaN where a row needs a refit."""
     counts, means, scatters = sample.moments
     amount, divisors = learner.shrinkage, counts - learner.ddof
@@ -56,7 +52,7 @@ def _dot(first: Floats, second: Floats) -> Floats:
     return as_floats(np.einsum("nd,nd->n", first, second))
 
 
-def _by_variances(whole: Floats, lost: Floats, offsets: Floats, learner: "Gaussian") -> Floats:
+def _by_variances(whole: Floats, lost: Floats, offsets: Floats, learner: Gaussian) -> Floats:
     if learner.covariance == "spherical":
         whole, lost = np.full_like(whole, whole.mean()), lost.mean(axis=1, keepdims=True)
     variances = whole - lost
@@ -92,4 +88,5 @@ def _by_series(
         log_volume += np.log(left)
         error += size**4 * (1 + 2 * distances) / left
     logs = forms.constants - (log_volume + distances) / 2
-    return np.where((error < TOLERANCE) & (size < 0.5), logs, np.nan)
+    trusted: Floats = np.where((error < TOLERANCE) & (size < 0.5), logs, np.nan)
+    return trusted

@@ -4,24 +4,20 @@ A shrunk covariance is then a diagonal matrix plus one of low rank. By Woodbury'
 row needs only a factor as large as the number of rows.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...base.arrays import Floats
 from ...base.progress import each
 from ...stats.sample import Sample
-
-if TYPE_CHECKING:
-    from .learner import Gaussian
+lazy from .learner import Gaussian
 
 LEAST_LEFT = 1e-5  # of a variance or a distance; with less, digits would be lost
 
 
-def is_wide(sample: Sample, learner: "Gaussian") -> bool:
+def is_wide(sample: Sample, learner: Gaussian) -> bool:
     counts = sample.counts
     rank = counts.sum() if learner.covariance == "shared" else counts.max()
-    return (
+    return bool(
         learner.covariance in ("full", "shared")
         and learner.shrinkage > LEAST_LEFT
         and learner.ddof + 1 < counts.min()
@@ -29,7 +25,7 @@ def is_wide(sample: Sample, learner: "Gaussian") -> bool:
     )
 
 
-def wide_leave_one_out(sample: Sample, learner: "Gaussian") -> Floats:
+def wide_leave_one_out(sample: Sample, learner: Gaussian) -> Floats:
     """Shape (k, n), with NaN where a row needs a refit."""
     means, codes = sample.moments.means, sample.codes()
     centred = [sample.rows[g] - mean for g, mean in zip(sample.groups, means, strict=True)]
@@ -62,4 +58,5 @@ def _log_densities(diagonal: Floats, weight: float, centred: Floats, offsets: Fl
     along, whole = scaled @ offsets.T, (offsets**2).sum(axis=1)
     distances = whole - (along * np.linalg.solve(inner, along)).sum(axis=0)
     log_volume = np.log(2 * np.pi * diagonal).sum() + np.linalg.slogdet(inner)[1]
-    return np.where(distances < LEAST_LEFT * whole, np.nan, -(log_volume + distances) / 2)
+    logs: Floats = np.where(distances < LEAST_LEFT * whole, np.nan, -(log_volume + distances) / 2)
+    return logs

@@ -32,7 +32,7 @@ class Logistic(Learner):
     def minds_units(self) -> bool:
         return False
 
-    def fit(self, sample: Sample, near: "Linear | None" = None) -> "Linear":
+    def fit(self, sample: Sample, near: Linear | None = None) -> Linear:
         """`near` is the fit to more of the same rows. It only saves steps."""
         design, truth, to_raw = _standardised(sample)
         count = len(truth)

@@ -95,9 +95,11 @@ def _surface(design: Floats, truth: Floats, coefficients: Floats) -> _Surface:
 def _products(rows: Floats, weights: Floats) -> Floats:
     """Σ w xxᵀ. A large matrix times itself takes half as long as times another."""
     if len(rows) < SYMMETRIC_FROM:
-        return rows * weights @ rows.T
-    weighed = rows * np.sqrt(weights)
-    return weighed @ weighed.T
+        products: Floats = rows * weights @ rows.T
+    else:
+        weighed = rows * np.sqrt(weights)
+        products = weighed @ weighed.T
+    return products
 
 
 def _log_posteriors(scores: Floats) -> Floats:

@@ -30,7 +30,7 @@ class Components(NamedTuple):
     means: Floats  # (..., M, d)
     covariances: Floats  # (..., M, d, d)
 
-    def at(self, index: object) -> "Components":
+    def at(self, index: object) -> Components:
         return Components(*(part[index] for part in self))  # type: ignore[call-overload]
 
     def weighted_logs(self, points: Floats) -> Floats:

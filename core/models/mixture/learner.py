@@ -43,7 +43,7 @@ class Mixture(Learner):
     def most_refits(self) -> int:
         return 1000
 
-    def fit(self, sample: Sample) -> "Mixtures":
+    def fit(self, sample: Sample) -> Mixtures:
         fitted = [self._fit(sample, index, group[None]) for index, group in _classes(sample)]
         return Mixtures([components.at(0) for components in fitted])
 
@@ -89,7 +89,7 @@ class Mixture(Learner):
         order = np.lexsort(np.moveaxis(rows, -1, 0))  # so that their order in the file is no matter
         return iterations(np.take_along_axis(rows, order[..., None], axis=1), self.components)
 
-    def history(self, sample: Sample) -> list["Mixtures"]:
+    def history(self, sample: Sample) -> list[Mixtures]:
         """The fit before each iteration, until the last class has settled."""
         states = [
             [state.at(0) for state in self._states(sample, index, group[None])]
@@ -114,7 +114,7 @@ class Mixture(Learner):
             stops["iterations"] = np.unique(np.geomspace(1, last + 1, ITERATION_STOPS).round()) - 1
         return stops
 
-    def changed(self, **options: Any) -> "Mixture":
+    def changed(self, **options: Any) -> Mixture:
         """Another number of components starts EM anew."""
         return replace(replace(self, iterations=None), **options)
 

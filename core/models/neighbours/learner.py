@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ..likelihoods import Account, Likelihoods, Seen, Titles, comparable, grid_p
 from .reduction import condensed, edited
 from .search import TREE_UP_TO, LeftOut, Search
 
-Reduction: TypeAlias = Literal["none", "edit", "condense", "both"]
+type Reduction = Literal["none", "edit", "condense", "both"]
 REDUCTION_TITLES: dict[Reduction, Text] = {
     "none": Text("All rows"),
     "edit": Text("Edited (Wilson)"),
@@ -47,7 +47,7 @@ class Neighbours(Learner):
     def most_refits(self) -> int | None:
         return None if self.reduction == "none" else 1000
 
-    def fit(self, sample: Sample) -> "Voters":
+    def fit(self, sample: Sample) -> Voters:
         kept, classes = sample.used, len(sample.groups)
         codes = np.repeat(np.arange(classes), sample.counts)
         self._require_fitting(len(kept), sample.rows.shape[1])

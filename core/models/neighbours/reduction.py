@@ -26,7 +26,7 @@ def condensed(rows: Floats, codes: Integers) -> Flags:
     own, other = np.full((2, len(rows)), np.inf)
     kept, latest, progress = np.zeros(len(rows), dtype=bool), -1, listener.get()
     while len(wrong := np.flatnonzero((other <= own * (1 + SAME)) & ~kept)):
-        latest = wrong[wrong.searchsorted(latest) % len(wrong)]
+        latest = int(wrong[wrong.searchsorted(latest) % len(wrong)])
         kept[latest] = True
         squares = ((columns - columns[:, latest, None]) ** 2).sum(axis=0)
         is_same = codes == codes[latest]

@@ -4,15 +4,16 @@ Every row that is as near as the k-th counts, so the order of the rows never mat
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from ...base.arrays import Flags, Floats, Integers, require_finite
 from ...base.cores import in_blocks
 from ...base.language import Refusal
-from ...base.lazy import lazy
 
 TREE_UP_TO = 10  # features; with more, comparing every pair is quicker
 FEW_PAIRS = 500_000  # of a point and a place; so few are not worth loading the tree's library
@@ -36,7 +37,7 @@ class LeftOut(NamedTuple):
     codes: Integers
     stretches: Floats | None = None  # see Sample
 
-    def at(self, some: Integers) -> "LeftOut":
+    def at(self, some: Integers) -> LeftOut:
         stretches = None if self.stretches is None else self.stretches[some]
         return LeftOut(self.places[some], self.codes[some], stretches)
 
@@ -63,7 +64,7 @@ class Search:
         counts = np.bincount(codes * total + place_of, minlength=classes * total)
         return cls(ordered[is_new], counts.reshape(classes, total).astype(np.int32), place_of)
 
-    @lazy
+    @cached_property
     def rounding(self) -> float:
         """How far the rounding of the values themselves can move a distance."""
         return float(1e-15 * np.abs(self.places).max())
@@ -136,10 +137,8 @@ class Search:
         reach = np.where(is_short, np.inf, distances[kth, points])
         return running[:, kth, points].swapaxes(0, 1), reach
 
-    @lazy
+    @cached_property
     def _tree(self) -> Any:
-        from scipy.spatial import KDTree
-
         return KDTree(
             self.places, leafsize=12 if self.places.shape[1] < 5 else 32, balanced_tree=False
         )
@@ -149,7 +148,7 @@ class Search:
         distances, places = (a.reshape(-1, count) for a in self._tree.query(points, count))
         return distances, places, distances[:, -1]
 
-    @lazy
+    @cached_property
     def _products(self) -> tuple[Floats, float, Any]:
         """The places in single precision, within a ball of radius 1, and filled up to groups."""
         centre = self.places.mean(axis=0)

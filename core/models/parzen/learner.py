@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from ..likelihoods import (
 from .sums import Window, grid_sums, window_sums
 
 # The width is h itself, or the h₁ of h = h₁/√N, where N counts the class's rows.
-WidthRule: TypeAlias = Literal["fixed", "sqrt"]
+type WidthRule = Literal["fixed", "sqrt"]
 
 MOST_ROWS = 50_000  # scoring them all takes time with the square of their number
 STOPS = 67  # one for every three pixels of the slider
@@ -50,7 +50,7 @@ class Parzen(Learner):
     def most_refits(self) -> None:
         return None
 
-    def fit(self, sample: Sample) -> "Windows":
+    def fit(self, sample: Sample) -> Windows:
         if sample.counts.sum() > MOST_ROWS:
             raise Refusal(
                 "Parzen windows take up to {most:,} rows, since every row is compared with every "
@@ -62,7 +62,7 @@ class Parzen(Learner):
         rows = [sample.rows[group] for group in sample.groups]
         return Windows(self.settled(sample), rows, sample.sizes)
 
-    def settled(self, sample: Sample) -> "Parzen":
+    def settled(self, sample: Sample) -> Parzen:
         return self if self.width else replace(self, width=self.usual_width(sample))
 
     def usual_width(self, sample: Sample) -> float:

@@ -5,16 +5,17 @@ Each function gives logarithms, of shape (widths, points). A window's height is 
 
 from collections.abc import Callable
 from functools import reduce
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from ...base.arrays import Floats, Integers, as_floats, count_in_rows
 from ...base.cores import in_blocks
 from ...base.progress import each
 from ..likelihoods import Axes, grid_points, log_of
 
-Window: TypeAlias = Literal["gaussian", "box"]
+type Window = Literal["gaussian", "box"]
 
 BLOCK_PAIRS = 60_000  # of a point and a row; so many stay in the CPU's cache
 GRID_BLOCK_ROWS = 1000
@@ -119,8 +120,6 @@ def grid_sums(window: Window, rows: Floats, widths: Floats, axes: Axes) -> Float
             total += _heights(window, across, width) @ _heights(window, up, width).T
     logs = log_of(sums.reshape(len(widths), -1))
     if window == "gaussian" and (faint := logs < 0.9 * NEGLIGIBLE).any():
-        from scipy.spatial import KDTree
-
         # So many widths away from all rows, the nearest one makes nearly the whole sum.
         nodes = faint.any(axis=0)
         nearest = -0.5 * (KDTree(rows).query(grid_points(axes)[nodes])[0] / widths[:, None]) ** 2

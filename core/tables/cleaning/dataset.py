@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Floats, Integers, in_any
 from ...base.language import Refusal, Text
-from ...base.lazy import lazy
 from ...stats.inputs import wrong_size
 from ...stats.levels import Levels, level_name
 from ...stats.moments import Moments
@@ -62,7 +62,7 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return self.labelled.classes
 
-    @lazy
+    @cached_property
     def used(self) -> Integers:
         """Indices into the table."""
         self.labelled.screen(self.features)
@@ -75,7 +75,7 @@ class Dataset:
         tested = int(np.count_nonzero(self.labelled.tested))
         return tested if self.set_aside else len(self.table) - tested
 
-    @lazy
+    @cached_property
     def levels(self) -> Levels:
         """Of the features that are categories."""
         named = ((j, n) for j, n in enumerate(self.features) if self.labelled.is_category(n))
@@ -114,7 +114,7 @@ class Dataset:
             )
         return place
 
-    @lazy
+    @cached_property
     def values(self) -> Floats:
         """As X, but all numbers: a category's cells are indices into its levels."""
         columns = np.empty((len(self.features), len(self.used)))
@@ -122,7 +122,7 @@ class Dataset:
             self.labelled.screened(name).values.take(self.used, out=column, mode="clip")
         return columns.T
 
-    @lazy
+    @cached_property
     def codes(self) -> Integers:
         """Each row's class, as an index into `classes`."""
         return self.labelled.labels.codes[self.used].astype(np.intp)
@@ -130,9 +130,10 @@ class Dataset:
     @property
     def y(self) -> NDArray[np.str_]:
         """Each row's class name."""
-        return np.array(self.classes)[self.codes]
+        names: NDArray[np.str_] = np.array(self.classes)[self.codes]
+        return names
 
-    @lazy
+    @cached_property
     def groups(self) -> list[Integers]:
         """For each class, its rows of X."""
         return [np.flatnonzero(self.codes == code) for code in range(len(self.classes))]
@@ -141,11 +142,11 @@ class Dataset:
     def counts(self) -> Integers:
         return np.array([len(group) for group in self.groups], dtype=np.intp)
 
-    @lazy
+    @cached_property
     def sample(self) -> Sample:
         return Sample(self.values, self.groups, np.array(self.classes), self.features, self.levels)
 
-    @lazy
+    @cached_property
     def moments(self) -> Moments:
         if not len(self.used):
             raise self.empty()
@@ -158,7 +159,7 @@ class Dataset:
             ).about_small_class(self.classes[self.counts.argmin()])
         return self.sample.moments
 
-    @lazy
+    @cached_property
     def repeated(self) -> int:
         """How many rows equal an earlier one in class and features."""
         return len(self.used) - len(np.unique(self.fingerprints(self.features)))
@@ -174,7 +175,7 @@ class Dataset:
             hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0x94D049BB133111EB)
         return hashes
 
-    @lazy
+    @cached_property
     def reasons(self) -> dict[str, NDArray[np.uint8]]:
         """By column, why each cell leaves its row out. The test rows' cells are among them."""
         if self.set_aside:  # the record of the training rows lists them
@@ -188,7 +189,7 @@ class Dataset:
             **{name: reasons * (data & on) for name, reasons in cells.items()},
         }
 
-    @lazy
+    @cached_property
     def suspects(self) -> dict[str, NDArray[np.uint8]]:
         """By column, the doubtful and unusual cells that are kept."""
         screened = {name: self.labelled.screened(name) for name in self.features}

@@ -115,7 +115,7 @@ def wild(values: Floats) -> Flags:
             if grown == (low, high):
                 outside: Flags = (values < ordered[low]) | (values > ordered[high])
                 return outside
-            low, high = grown
+            low, high = map(int, grown)
     return np.zeros(len(values), dtype=bool)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from ...base.arrays import Flags, Floats, Integers
 from ...base.cores import in_blocks
 from ...base.language import Refusal
-from ...base.lazy import lazy
 from ...base.progress import each
 from ..layout.column import Column
 from ..layout.table import Table
@@ -120,7 +120,7 @@ class Labelled:
     def classes(self) -> tuple[str, ...]:
         return self.labels.classes
 
-    @lazy
+    @cached_property
     def groups(self) -> list[Integers]:
         """The rows of each class, test rows included."""
         codes = self.labels.codes

@@ -64,7 +64,7 @@ def read_labels(column: Column, rows: Flags, rules: LabelRules) -> Labels:
                 sizes[name] += count
         return sizes
 
-    outcomes = list(map(outcome, named, is_gap))
+    outcomes = list(map(outcome, named, is_gap, strict=True))
     sizes = tally(outcomes, [True] * len(texts))
     classes = tuple(sorted(name for name in sizes if sizes[name] > (rules.known is None)))
     if len(classes) > MAX_CLASSES:
@@ -111,7 +111,9 @@ def _name_spellings(
         name = legend.get(key) or names[key]
         return known.get(legend.get(key, text)) or known.get(class_key(name), name)
 
-    return list(map(label, keys, texts)), [key in gaps and key not in legend for key in keys]
+    return list(map(label, keys, texts, strict=True)), [
+        key in gaps and key not in legend for key in keys
+    ]
 
 
 def _gaps(names: Mapping[str, str], sizes: Counter[str], rules: LabelRules) -> set[str]:

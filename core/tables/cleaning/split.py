@@ -2,7 +2,7 @@
 
 import operator
 import re
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +84,7 @@ class Share(NamedTuple):
         return tested
 
 
-Split: TypeAlias = Condition | Share
+type Split = Condition | Share
 
 
 def split_of(table: Table, where: str | None, share: float | None, seed: int) -> Split | None:

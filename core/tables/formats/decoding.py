@@ -1,5 +1,7 @@
 """Bytes -> text. A table has too few letters for statistics, so the candidates are kept few."""
 
+lazy import chardet
+
 from ...base.language import Refusal, language
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -11,8 +13,6 @@ def encoding_of(data: bytes, code_page: str | None) -> str | None:
     """Unicode if the bytes are that, else the code page, else a guess. None if they are no text."""
     if data.isascii() and b"\0" not in data and not code_page:
         return "ascii"  # the same in every candidate, and loading chardet takes a tenth of a second
-    import chardet
-
     code_pages = (code_page,) if code_page else CODE_PAGES[language.get()]
     try:
         return chardet.detect(

@@ -11,7 +11,7 @@ def parsing(file: str) -> Iterator[None]:
     """Around a parser: whatever it raises for bad bytes becomes one refusal."""
     try:
         yield
-    except (Refusal, ImportError, MemoryError):
+    except Refusal, ImportError, MemoryError:
         raise
     except BaseException as error:
         # A panic in calamine is no Exception. Nor is Ctrl-C, or the server's stopping of a run.

@@ -67,7 +67,7 @@ class Grid:
     def refused(cls, sheet: str | None, refusal: Refusal) -> Self:
         return cls(sheet, [], np.empty(0, np.intp), refusal=refusal)
 
-    def turn(self) -> "Grid":
+    def turn(self) -> Grid:
         """The same cells, with rows as columns."""
         height, width = len(self.rows), len(self.columns)
         every = Cells.stack(self.columns)

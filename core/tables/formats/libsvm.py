@@ -4,6 +4,7 @@ import io
 import re
 
 import numpy as np
+lazy from sklearn.datasets import load_svmlight_file
 
 from ..cells import Cells
 from ..limits import check_shape
@@ -29,8 +30,6 @@ def _content(line: str) -> str:
 
 
 def read_libsvm(file: str, text: str) -> Grid:
-    from sklearn.datasets import load_svmlight_file
-
     lines = text.splitlines()
     check_shape(file, len(lines), 1)
     rows = np.flatnonzero([bool(_content(line)) for line in lines]) + 1

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.io import loadmat
 
 from ...base.language import Refusal
 from ..cells import Cells
@@ -23,8 +24,6 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 def read_matlab(file: File, _code_page: str | None) -> list[Grid]:
-    from scipy.io import loadmat
-
     if file.data.startswith(b"\x89HDF") or b"\x02" in file.data[124:126]:
         raise Refusal(
             "{file} is in MATLAB's format 7.3. Load it in MATLAB, and save it again with "
@@ -32,7 +31,7 @@ def read_matlab(file: File, _code_page: str | None) -> list[Grid]:
             file=file.name,
         )
     check_unpacked_size(file.name, sum(_unpacked_sizes(file.data)))
-    variables = loadmat(io.BytesIO(file.data), simplify_cells=True)
+    variables = loadmat(io.BytesIO(file.data), simplify_cells=True, spmatrix=False)
     arrays = {
         name: array
         for variable, value in variables.items()

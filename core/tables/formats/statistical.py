@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+lazy import pyreadstat
 
 from ..cells import Cells
 from ..limits import MAX_ROWS, check_shape, limits
@@ -19,14 +20,10 @@ LABELLED_SHARE = 0.9
 
 
 def read_spss(file: File, code_page: str | None) -> list[Grid]:
-    import pyreadstat
-
     return [_read(pyreadstat.read_sav, file, code_page, user_missing=True)]
 
 
 def read_stata(file: File, code_page: str | None) -> list[Grid]:
-    import pyreadstat
-
     return [_read(pyreadstat.read_dta, file, code_page)]
 
 

@@ -10,6 +10,8 @@ from .file import File
 from .grid import Grid
 from .libsvm import is_libsvm, read_libsvm
 from .markup import is_markup, read_markup
+lazy from .arff import read_arff
+lazy from .delimited import read_delimited
 
 _DOCUMENTS = ("%PDF", "{\\rtf")
 _START_BYTES = 200_000  # enough to tell the format
@@ -28,12 +30,8 @@ def read_text(file: File, code_page: str | None, header_row: int | None = None) 
     elif is_libsvm(start):
         grids = [read_libsvm(file.name, data.decode())]
     elif _ARFF.match(start):
-        from .arff import read_arff
-
         grids = [read_arff(file.name, data.decode())]
     else:
-        from .delimited import read_delimited
-
         grids = [read_delimited(file.name, data, header_row=header_row)]
     return [replace(grid, encoding=encoding) for grid in grids]
 

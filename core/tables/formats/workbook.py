@@ -3,7 +3,8 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+lazy import python_calamine as calamine
 
 from ...base.language import Refusal
 from ..limits import check_sheet, too_many_cells
@@ -12,14 +13,9 @@ from .file import File
 from .grid import Grid
 from .outline import Outline
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
 
 def read_workbook(file: File, outlines: Mapping[str, Outline], is_ods: bool = False) -> list[Grid]:
     """A sheet past the limits is not read. It matters only if it is the one that is wanted."""
-    import python_calamine as calamine
-
     grids = []
     taken = 0
     try:
@@ -51,7 +47,7 @@ def read_workbook(file: File, outlines: Mapping[str, Outline], is_ods: bool = Fa
     return grids
 
 
-def _grid(sheet: "CalamineSheet", outline: Outline) -> Grid:
+def _grid(sheet: calamine.CalamineSheet, outline: Outline) -> Grid:
     # calamine's rows start at the sheet's first row, and its columns at the first with content.
     start = (sheet.start or (0, 0))[1]
     left = min([start, *(column for cells in outline.texts.values() for column in cells)])

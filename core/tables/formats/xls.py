@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+lazy import xlrd
+
 from ..limits import limits, too_many_cells
 from .decoding import encoding_of, undecodable
 from .faults import not_a_table, protected
@@ -20,8 +22,6 @@ _FIRST_WITH_UNICODE = 80  # xlrd's number for the format of Excel 97
 
 
 def read_xls(file: File, code_page: str | None) -> list[Grid]:
-    import xlrd
-
     # An encrypted .xlsx comes in the same container as an .xls.
     if "EncryptedPackage".encode("utf-16-le") in file.data:
         raise protected(file.name)
@@ -50,8 +50,6 @@ def read_xls(file: File, code_page: str | None) -> list[Grid]:
 
 
 def _open(data: bytes, encoding: str | None) -> Any:
-    import xlrd
-
     return xlrd.open_workbook(
         file_contents=data,
         logfile=io.StringIO(),
@@ -69,8 +67,6 @@ def _words(book: Any) -> str:
 
 
 def _grid(sheet: Any) -> Grid:
-    import xlrd
-
     # xlrd gives dates, truth values and errors as numbers, which they are not.
     def value(kind: int, content: float) -> object:
         if kind == xlrd.XL_CELL_DATE:
@@ -83,7 +79,10 @@ def _grid(sheet: Any) -> Grid:
 
     return Grid.of(
         sheet.name,
-        (list(map(value, sheet.row_types(r), sheet.row_values(r))) for r in range(sheet.nrows)),
+        (
+            list(map(value, sheet.row_types(r), sheet.row_values(r), strict=True))
+            for r in range(sheet.nrows)
+        ),
         [(top, bottom - 1, left) for top, bottom, left, _right in sheet.merged_cells],
         [range(row + 1, row + 2) for row, about in sheet.rowinfo_map.items() if about.hidden],
     )

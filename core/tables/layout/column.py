@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.arrays import Floats, Integers
-from ...base.lazy import lazy
 from ..cells import BLANK, NUMBER, UNSTORED, Cells
 from ..numbers import Mark, Written, read_amount, read_number
 from ..reasons import Reason
@@ -49,26 +49,26 @@ class Column:
         """What each code means, by the file's value labels or by the header."""
         return self.value_labels or read_legend(self.name)
 
-    @lazy
+    @cached_property
     def sample(self) -> Cells:
         """Rows from all over the column: enough to tell what kind of column it is."""
         if len(self.cells) <= SAMPLE_ROWS:
             return self.cells
         return self.cells.take(np.linspace(0, len(self.cells) - 1, SAMPLE_ROWS).astype(np.intp))
 
-    @lazy
+    @cached_property
     def sample_texts(self) -> dict[int, Written | None]:
         return _read_texts(self.sample)
 
-    @lazy
+    @cached_property
     def sample_values(self) -> Floats:
         return self._read(self.sample, self.sample_texts).values
 
-    @lazy
+    @cached_property
     def numbers(self) -> Numbers:
         return self._read(self.cells, _read_texts(self.cells))
 
-    @lazy
+    @cached_property
     def unit(self) -> str:
         """The header's unit; else the one on most cells; else the usual one for such a column."""
         if stated := stated_unit(self.name):
@@ -83,7 +83,7 @@ class Column:
         most = 2 * units.get(commonest, 0) > len(self.sample) - counts[BLANK]
         return commonest if most or (not usual and len(units) == 1) else usual
 
-    @lazy
+    @cached_property
     def is_numeric(self) -> bool:
         numbers = np.isfinite(self.sample_values).sum()
         return bool(2 * numbers > (self.sample.codes != BLANK).sum())
@@ -93,7 +93,7 @@ class Column:
         """Whether most rows have a cell here, unlike beside a note or a small table."""
         return bool(2 * self.sample.counts[BLANK] < len(self.sample))
 
-    @lazy
+    @cached_property
     def is_identifier(self) -> bool:
         """A row counter or a student number."""
         if self.is_numeric and (self.sample_values % 1 > 0).mean() > 0.1:

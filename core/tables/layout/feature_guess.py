@@ -54,7 +54,7 @@ def varied_columns(table: Table, label: str) -> list[str]:
         values = values[np.isfinite(values)]
         varied = len(np.unique(values)) > 2 or column.term is not None
         coded = is_named_class(column) or column.value_labels
-        return 2 * len(values) > labelled.sum() and varied and not coded
+        return 2 * len(values) > int(labelled.sum()) and varied and not coded
 
     measured = [name for name in names if is_measured(table.columns[name])]
     if len(measured) >= 2:

@@ -1,9 +1,9 @@
 """Finding the header among a sheet's first rows, and the column names that it gives."""
 
 from collections import Counter
+from functools import cached_property
 from statistics import median
 
-from ...base.lazy import lazy
 from ...base.progress import each
 from ..numbers import is_number
 from ..units import UNITS
@@ -24,13 +24,13 @@ class Head:
         self.filled = [sum(map(bool, row)) for row in rows]
         self.with_numbers = [row for row, count in enumerate(self.numbers) if count]
 
-    @lazy
+    @cached_property
     def measures(self) -> list[int]:
         """The columns that mostly hold numbers."""
         rows = self.with_numbers
         return [j for j in self.columns if 2 * sum(self.numeric[r][j] for r in rows) > len(rows)]
 
-    @lazy
+    @cached_property
     def data_start(self) -> int:
         usual = median(self.numbers[row] for row in self.with_numbers)
 
@@ -43,7 +43,7 @@ class Head:
             (r for r in self.with_numbers if all(flags[r : r + RUN])), self.with_numbers[-1]
         )
 
-    @lazy
+    @cached_property
     def _values(self) -> list[Counter[str]]:
         return [Counter(row[j] for row in self.rows[self.data_start :]) for j in self.columns]
 
@@ -58,7 +58,7 @@ class Head:
             if self._values[j][cell] <= repeats
         ]
 
-    @lazy
+    @cached_property
     def _numbered(self) -> bool:
         """Whether the first row is 0, 1, 2 and so on: what pandas writes over unnamed columns."""
         cells = [cell for cell in self.rows[0] if cell]
@@ -73,12 +73,12 @@ class Head:
         often = max((len(self.rows) - self.data_start) / 10, self.rows.count(self.rows[row]))
         return any(self._values[j][self.rows[row][j]] > often for j in words)
 
-    @lazy
+    @cached_property
     def _full_rows(self) -> list[int]:
         width = median(self.filled) if self.rows else 0
         return [row for row, count in enumerate(self.filled) if count >= max(width, 2)]
 
-    @lazy
+    @cached_property
     def _categories(self) -> dict[int, Counter[str]]:
         """The columns in which a few words repeat, with how often each occurs."""
         counts = [Counter(self.rows[row][j] for row in self._full_rows) for j in self.columns]

@@ -5,7 +5,7 @@ result if its numbers are statistics of the other rows, or if such a word is its
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise, product
 from typing import Any
 
@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.arrays import Flags, Floats, Integers
-from ...base.lazy import lazy
 from ...base.progress import each
 from ..cells import BLANK
 from ..limits import MAX_CLASSES
@@ -63,17 +62,17 @@ class _Sheet:
         self.columns, self.rows, self.skipped = columns, rows, skipped
         self.filled = [column for column in columns if column.is_filled]
 
-    @lazy
+    @cached_property
     def labels(self) -> list[Column]:
         found = sorted(filter(holds_labels, self.filled), key=lambda column: column.is_numeric)
         return found[:MOST_LABEL_COLUMNS]
 
-    @lazy
+    @cached_property
     def measures(self) -> list[Column]:
         numeric = [c for c in each(self.filled) if c.is_numeric and not c.is_identifier]
         return [column for column in numeric if not holds_labels(column)] or numeric
 
-    @lazy
+    @cached_property
     def words(self) -> dict[int, Column]:
         """Each row that has a word such as "Average", with the first column that has one."""
         found: dict[int, Column] = {}
@@ -89,7 +88,7 @@ class _Sheet:
                 )
         return found
 
-    @lazy
+    @cached_property
     def runs(self) -> list[range]:
         """The rows between empty rows, repeated headers and the starts of blocks."""
         starts = np.flatnonzero(self.skipped == Reason.REPEATED_HEADER)
@@ -101,14 +100,14 @@ class _Sheet:
         is_spaced = len(edges) > max(len(self.rows) / 2, MOST_SMALL_TABLES)
         return [range(len(self.rows))] if is_spaced else [range(*pair) for pair in pairwise(edges)]
 
-    @lazy
+    @cached_property
     def small_runs(self) -> set[range]:
         longest = max(map(len, self.runs))
         limit = min(max(SMALL_TABLE, longest / 4), longest * 0.6)
         small = [run for run in self.runs if len(run) <= limit and longest >= FEWEST_ROWS]
         return {*small[:1], *small[-MOST_SMALL_TABLES:]}
 
-    @lazy
+    @cached_property
     def data(self) -> Flags:
         """The rows that are surely data."""
         data: Flags = self.skipped == 0

@@ -16,7 +16,7 @@ from .roles import holds_labels, is_named_class
 
 _SEX_PREFIX = re.compile(r"([男女][生性]?|(?:fe)?male|boys?|girls?)[ _的-]*(?=.)", re.I)
 
-Blocks = list[list[Column]]
+type Blocks = list[list[Column]]
 
 
 class OneList(NamedTuple):

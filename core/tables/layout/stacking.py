@@ -39,7 +39,7 @@ def stack(blocks: Sequence[Block], mark: Mark | None = None) -> Table:
 
     def add(name: str, texts: Sequence[str]) -> str:
         name = _unused(name, columns)
-        columns[name] = Column(name, Cells.stack([*map(Cells.filled, sizes, texts)]))
+        columns[name] = Column(name, Cells.stack([*map(Cells.filled, sizes, texts, strict=True)]))
         return name
 
     origins = [block.origin for block in blocks]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from ..vocabulary import fold, term_of
 from .column import Column
 
 # One sample a row, one sample a column, or blocks of columns side by side.
-Layout: TypeAlias = Literal["rows", "columns", "blocks"]
+type Layout = Literal["rows", "columns", "blocks"]
 
 
 class Origin(NamedTuple):
@@ -78,7 +78,7 @@ class Table:
             columns=list(self.columns),
         )
 
-    def corrected(self, corrections: Mapping[tuple[int, str], str]) -> "Table":
+    def corrected(self, corrections: Mapping[tuple[int, str], str]) -> Table:
         """A copy with new text in some cells, each given by row index and column name."""
         columns = dict(self.columns)
         for name in {name for _, name in corrections}:

@@ -1,5 +1,7 @@
 """Makes the project's virtual environment in .venv. Needs nothing but the standard library."""
 
+from __future__ import annotations
+
 import hashlib
 import io
 import os

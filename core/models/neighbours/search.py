@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 lazy from scipy.spatial import KDTree
 
 from ...base.arrays import Flags, Floats, Integers, require_finite
@@ -20,7 +21,8 @@ FEW_PAIRS = 500_000  # of a point and a place; so few are not worth loading the 
 BLOCK_VALUES = 150_000
 BLOCK_PAIRS = 1_000_000
 FEWEST_BLOCK_POINTS = 500  # fewer are not worth a thread
-GROUP = 16  # places, of which the search without a tree first looks only at the nearest
+GROUP = 8  # places, of which the search without a tree first looks only at the nearest
+SPARE_BITS = 29  # that double precision has beyond single
 # Distances that differ by less than this share are equal, as 5.1 - 4.9 and 4.9 - 4.7 are.
 SAME = 1e-9
 
@@ -171,13 +173,13 @@ class Search:
         rough = np.column_stack([scaled, np.ones(len(points))]).astype(np.float32) @ table
         places = np.broadcast_to(np.arange(table.shape[1]), rough.shape)
         if count < groups:  # the nearest places lie in the groups whose nearest are nearest
-            best = rough.reshape(len(points), GROUP, groups).min(axis=1).argpartition(count, axis=1)
-            places = (best[:, :count, None] + groups * np.arange(GROUP)).reshape(len(points), -1)
-            rough = np.take_along_axis(rough, places, axis=1)
-        chosen = rough.argpartition(count - 1, axis=1)[:, :count]
+            best = _lowest(rough.reshape(len(points), GROUP, groups).min(axis=1), count)
+            places = (best[..., None] + groups * np.arange(GROUP)).reshape(len(points), -1)
+            rough = _picked(rough, places)
+        chosen = _lowest(rough, count)
         doubt = 2e-7 * len(table) * (1 + 2 * squares**0.5)
-        beyond = np.take_along_axis(rough, chosen[:, -1:], axis=1)[:, 0] + squares - doubt
-        distances, places = self._sorted(points, np.take_along_axis(places, chosen, axis=1))
+        beyond = _picked(rough, chosen[:, -1:])[:, 0] + squares - doubt
+        distances, places = self._sorted(points, _picked(places, chosen))
         return distances, places, radius * beyond.clip(0) ** 0.5
 
     def _sorted(
@@ -187,12 +189,34 @@ class Search:
         step = max(BLOCK_PAIRS // (places.shape[1] * points.shape[1]), 1)
         for start in range(0, len(points), step):
             block = slice(start, start + step)
-            gaps = self.places[places[block]] - points[block, None]
+            gaps = self.places.take(places[block], axis=0)
+            gaps -= points[block, None]
             if stretches is not None:
                 gaps *= stretches[block, None]
             distances[block] = np.sqrt(np.einsum("nmd,nmd->nm", gaps, gaps))
         order = distances.argsort(axis=1)
-        return np.take_along_axis(distances, order, 1), np.take_along_axis(places, order, 1)
+        return _picked(distances, order), _picked(places, order)
+
+
+def _picked[Entry: np.generic](table: NDArray[Entry], columns: Integers) -> NDArray[Entry]:
+    """From each row, its own columns. It is quicker than `np.take_along_axis`."""
+    starts = table.shape[1] * np.arange(len(table))[:, None]
+    picked: NDArray[Entry] = table.take(starts + columns)
+    return picked
+
+
+def _lowest(values: NDArray[np.float32], count: int) -> Integers:
+    """The columns of each row's lowest values, with the highest of them last.
+
+    Widening to double precision leaves each number's last bits empty, so they can carry its
+    column. Partitioning those numbers is two or three times quicker than `argpartition`.
+    """
+    widened = values.astype(np.float64)
+    bits = widened.view(np.int64)
+    bits |= np.arange(values.shape[1])
+    widened.partition(count - 1, axis=1)
+    columns: Integers = bits[:, :count] & (2**SPARE_BITS - 1)
+    return columns
 
 
 def _running(values: Integers) -> Integers:

@@ -14,6 +14,8 @@ from core import Refusal, fit, leave_one_out, tune
 from core.models.learner import usual_folds
 from core.models.neighbours import search
 from core.models.neighbours.learner import neighbour_densities
+from core.models.parzen.series import Series
+from core.models.parzen.sums import window_sums
 from core.stats.sample import Sample
 
 X, Y = make_moons((50, 70), noise=0.3, random_state=0)
@@ -43,6 +45,21 @@ def test_narrow_windows_and_distant_data_lose_no_digits(offset, width):
     ]
     found = fit(rows, Y, method="parzen", width=width).predict_proba(points)
     np.testing.assert_allclose(found, softmax(sums, axis=0).T, atol=1e-8)
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+@pytest.mark.parametrize("decimals", [0, 9])
+@pytest.mark.parametrize("narrowest", [1e-4, 0.05])
+def test_many_widths_at_once_are_each_widths_own_sum(unit, decimals, narrowest):
+    rows = np.random.default_rng(0).normal(size=(600, 3)).round(decimals) * unit
+    rows[0] = 1e4 * unit  # far from all others
+    widths = np.geomspace(narrowest, 9, 40) * unit
+    assert Series.pays(-0.5 / widths**2, len(rows))
+    squares = cdist(rows[:50], rows, "sqeuclidean")
+    np.fill_diagonal(squares, np.inf)
+    found = window_sums("gaussian", rows, widths, rows[:50], own=np.arange(50))
+    exact = [logsumexp(-squares / 2 / width**2, axis=1) for width in widths]
+    np.testing.assert_allclose(found, exact, rtol=1e-12, atol=1e-11)
 
 
 def test_a_cube_has_its_faces_and_the_priors_decide_outside_all():

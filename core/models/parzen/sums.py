@@ -14,6 +14,7 @@ from ...base.arrays import Floats, Integers, as_floats, count_in_rows
 from ...base.cores import in_blocks
 from ...base.progress import each
 from ..likelihoods import Axes, grid_points, log_of
+from .series import Series
 
 type Window = Literal["gaussian", "box"]
 
@@ -35,14 +36,18 @@ def window_sums(
 ) -> Floats:
     """Each point passes over its `own` row, and measures each feature with its own stretch."""
     measure = _measure(window, rows, float(widths.min()), points, stretches)
-    sums = np.empty((len(widths), len(points)))
+    sums, rates = np.empty((len(widths), len(points))), -0.5 / widths**2
+    series = Series(rates) if window == "gaussian" and Series.pays(rates, len(rows)) else None
 
     def work(block: slice) -> None:
         with np.errstate(over="ignore", invalid="ignore"):  # a Classifier refuses such points
             distances = measure(block)
             if own is not None:
                 distances[np.arange(len(distances)), own[block]] = np.inf
-            sums[:, block] = (_boxes if window == "box" else _bells)(distances, widths)
+            if window == "box":
+                sums[:, block] = _boxes(distances, widths)
+            else:
+                sums[:, block] = _bells(distances, rates, series)
 
     in_blocks(work, len(points), max(BLOCK_PAIRS // len(rows), 1))
     return sums
@@ -53,19 +58,24 @@ def _boxes(distances: Floats, widths: Floats) -> Floats:
     return log_of(np.array(counts, dtype=float))
 
 
-def _bells(squares: Floats, widths: Floats) -> Floats:
+def _bells(squares: Floats, rates: Floats, series: Series | None) -> Floats:
     """Heights are taken beside the nearest row's, so that no sum underflows."""
     nearest = squares.min(axis=1, keepdims=True)
     squares -= nearest
-    heights = squares if len(widths) == 1 else np.empty_like(squares)
+    sums = series.sums(squares) if series else _exponential_sums(squares, rates)
+    return as_floats(np.log(sums) + rates[:, None] * nearest[:, 0])
+
+
+def _exponential_sums(squares: Floats, rates: Floats) -> Floats:
+    heights = squares if len(rates) == 1 else np.empty_like(squares)
     furthest, ones = squares.max(), np.ones(squares.shape[1])
-    rates, sums = -0.5 / widths**2, np.empty((len(widths), len(squares)))
+    sums = np.empty((len(rates), len(squares)))
     for rate, total in zip(rates, sums, strict=True):
         np.multiply(squares, rate, out=heights)
         if rate * furthest < NEGLIGIBLE:  # exp is many times slower where it underflows
             heights.clip(NEGLIGIBLE, 0, out=heights)
         np.matmul(np.exp(heights, out=heights), ones, out=total)
-    return as_floats(np.log(sums) + rates[:, None] * nearest[:, 0])
+    return sums
 
 
 def _measure(

@@ -11,6 +11,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,7 @@ def lesson(visitor: Visitor, file: tuple[str, bytes]) -> Actions:
     pages = [partial(visit, page) for page in ("features", "compare", "report", "", "sandbox")]
     parts: list[Actions] = [gaussian, others, errors, pages]
     random.Random(visitor.number).shuffle(parts)
-    return [partial(visitor.upload, *file), *(*part for part in parts)]
+    return [partial(visitor.upload, *file), *chain.from_iterable(parts)]
 
 
 async def attend(

@@ -23,12 +23,13 @@ def prepare(requirement: str) -> None:
     lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
     digest = hashlib.sha256(lists + os.fsencode(ROOT)).hexdigest()
     stamp = FOLDER / ("installed-dev" if "dev" in requirement else "installed")
-    if _has_this_python() and stamp.exists() and stamp.read_text() == digest:
+    is_current = _has_this_python()
+    if is_current and stamp.exists() and stamp.read_text() == digest:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print("Installing into .venv; this is needed once. / 正在安装到 .venv，只需一次。", flush=True)
-    venv.create(FOLDER, clear=not _has_this_python(), with_pip=True, symlinks=os.name != "nt")
+    venv.create(FOLDER, clear=not is_current, with_pip=True, symlinks=os.name != "nt")
     if run("-m", "pip", "install", "--quiet", "--editable", requirement):
         sys.exit("The installation failed; see above. / 安装失败，原因见上。")
     stamp.write_text(digest)
@@ -37,7 +38,7 @@ def prepare(requirement: str) -> None:
 def _has_this_python() -> bool:
     """An environment that another version of Python made has to be made again."""
     check = f"import sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
-    return PYTHON.exists() and run("-c", check) == 0
+    return PYTHON.exists() and subprocess.call([PYTHON, "-c", check]) == 0
 
 
 def run(*arguments: str) -> int:

@@ -24,8 +24,8 @@ class Series:
     def __init__(self, rates: Floats) -> None:
         self.steepest = -rates.min()
         slopes = -rates / self.steepest
-        self.furthest = 1 + FAINT / slopes.min()
-        bands = np.arange(_bands(np.array([self.furthest]))[0] + 1)
+        self.furthest = _furthest(rates)
+        bands = np.arange(_bands(self.furthest).item() + 1)
         self.middles = (ONE + (bands << LAST_BITS) + (1 << LAST_BITS - 1)).view(np.float64)
         falls = np.outer(self.middles - 1, slopes)
         heights = np.where(falls < 2 * FAINT, np.exp(-falls), 0)
@@ -37,9 +37,8 @@ class Series:
         """It needs many rates, and more rows than bands."""
         if len(rates) < FEWEST_RATES:
             return False
-        with np.errstate(all="ignore"):
-            furthest = FAINT * rates.min() / rates.max()
-        return bool(np.isfinite(furthest) and rows > _bands(np.array([furthest]))[0])
+        furthest = _furthest(rates)
+        return bool(np.isfinite(furthest) and rows > _bands(furthest))
 
     def sums(self, squares: Floats) -> Floats:
         """Shape (rates, points), from squares of shape (points, rows). Each point's least is 0."""
@@ -53,6 +52,12 @@ class Series:
             sums += np.bincount(places, powers, shape[0] * shape[1]).reshape(shape) @ weights
             powers *= offsets
         return as_floats(sums.T)
+
+
+@np.errstate(all="ignore")
+def _furthest(rates: Floats) -> Floats:
+    """The scaled square beyond which even the gentlest rate gives a faint height."""
+    return as_floats(1 + FAINT * (rates.min() / rates.max()))
 
 
 def _bands(values: Floats) -> Integers:

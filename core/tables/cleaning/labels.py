@@ -111,9 +111,8 @@ def _name_spellings(
         name = legend.get(key) or names[key]
         return known.get(legend.get(key, text)) or known.get(class_key(name), name)
 
-    return list(map(label, keys, texts, strict=True)), [
-        key in gaps and key not in legend for key in keys
-    ]
+    is_gap = [key in gaps and key not in legend for key in keys]
+    return list(map(label, keys, texts, strict=True)), is_gap
 
 
 def _gaps(names: Mapping[str, str], sizes: Counter[str], rules: LabelRules) -> set[str]:
